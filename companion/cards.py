@@ -1,0 +1,73 @@
+"""What is printed on a card, and how one copy of it differs from another."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+
+class Category(StrEnum):
+    WEIGHT = "weight"
+    SPEED = "speed"
+    LIFESPAN = "lifespan"
+    POPULATION = "population"
+
+    @property
+    def lowest_wins(self) -> bool:
+        return self is Category.POPULATION
+
+
+@dataclass(frozen=True)
+class Stat:
+    """An exact value in kg, km/h, years or animals, beside its spelling on the card. Unknown is None, never 0."""
+
+    value: Fraction | None = None
+    printed: str = ""
+
+
+@dataclass(frozen=True)
+class Card:
+    """One design. Designs of one animal share `animal`."""
+
+    id: str
+    name: str
+    animal: str
+    weight: Stat = Stat()
+    speed: Stat = Stat()
+    lifespan: Stat = Stat()
+    population: Stat = Stat()
+    earth: bool = False
+    set_name: str = ""
+    tier: int | None = None  # the set's rarity tier; higher is rarer
+    holo_only: bool = False
+
+    def stat(self, category: Category) -> Stat:
+        stat: Stat = getattr(self, category)
+        return stat
+
+
+@dataclass(frozen=True)
+class Finish:
+    """What is known of one copy. None means that nobody has checked."""
+
+    holo: bool | None = None
+    first_edition: bool | None = None
+
+    @property
+    def trump(self) -> bool | None:
+        if self.holo is False or self.first_edition is False:
+            return False
+        return True if self.holo and self.first_edition else None
+
+
+@dataclass(frozen=True)
+class Copy:
+    card: Card
+    finish: Finish = Finish()
+
+
+STARTER_SET = "Starter"
+
+# Marker ids that mean the same in every household. The rest are handed out locally.
+STARTER_MARKERS = range(200)
+LOCAL_MARKERS = range(200, 996)
+TOKEN_MARKERS = dict(zip(range(996, 1000), Category, strict=True))

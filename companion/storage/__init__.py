@@ -1,0 +1,1 @@
+"""Everything that is kept between evenings, in one SQLite file."""

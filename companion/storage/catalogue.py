@@ -1,0 +1,171 @@
+"""The cards that the household knows, with their pictures and codes."""
+
+import hashlib
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count
+
+from companion.cards import Card, Category, Finish, Stat
+from companion.errors import UserError
+from companion.storage.database import Database
+from companion.storage.settings import Settings
+
+
+@dataclass(frozen=True)
+class View:
+    card_id: str
+    digest: str
+
+
+@dataclass(frozen=True)
+class Binding:
+    code: int | str  # a marker's id, or the text of a QR or bar code
+    card_id: str
+    finish: Finish = Finish()
+
+
+def slug(name: str) -> str:
+    """A name without its case, accents and punctuation. It is also a card's `animal`, unless that is given."""
+    plain = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return "-".join(re.findall(r"[^\W_]+", plain)) or name.strip().encode().hex()
+
+
+class Catalogue:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._settings = Settings(database)
+
+    @property
+    def revision(self) -> int:
+        """Grows with every change, also one made by another process."""
+        return int(self._settings.get("catalogue_revision", "0"))
+
+    @contextmanager
+    def changing(self) -> Iterator[sqlite3.Connection]:
+        with self.database.transaction() as sql:
+            yield sql
+            self._settings.put("catalogue_revision", str(self.revision + 1))
+
+    def card(self, card_id: str) -> Card | None:
+        rows = self.database.query("SELECT * FROM cards WHERE id = ?", (card_id,))
+        return _card(rows[0]) if rows else None
+
+    def cards(self, set_name: str | None = None, letters: str = "", limit: int = -1, offset: int = 0) -> list[Card]:
+        """By name; where `letters` are given, the names that begin with them come first."""
+        in_set, of_set = ("", ()) if set_name is None else ("AND set_name = ?", (set_name,))
+        wanted = slug(letters)
+        order = "instr(search_name, ?1) > 1, search_name" if wanted else "search_name"
+        rows = self.database.query(
+            f"SELECT * FROM cards WHERE instr(search_name, ?1) {in_set} ORDER BY {order}, rowid LIMIT ? OFFSET ?",
+            (wanted, *of_set, limit, offset),
+        )
+        return [_card(row) for row in rows]
+
+    def sets(self) -> dict[str, int]:
+        """Each set's name and its number of cards."""
+        return {name: size for name, size in self.database.query("SELECT set_name, count(*) FROM cards GROUP BY 1")}
+
+    def new_id(self, set_name: str, name: str) -> str:
+        """An id that names the set and the card, so that it is the same in every household. It outlasts a rename."""
+        stem = f"{slug(set_name)}.{slug(name)}"
+        candidates = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
+        return next(candidate for candidate in candidates if self.card(candidate) is None)
+
+    def save(self, card: Card) -> None:
+        columns: dict[str, object] = {
+            "id": card.id,
+            "set_name": card.set_name,
+            "name": card.name,
+            "animal": card.animal,
+            "search_name": slug(card.name),
+            "earth": card.earth,
+            "tier": card.tier,
+            "holo_only": card.holo_only,
+        }
+        for category in Category:
+            stat = card.stat(category)
+            columns[category.value] = None if stat.value is None else str(stat.value)
+            columns[f"{category}_printed"] = stat.printed
+        with self.changing() as sql:
+            sql.execute(
+                f"INSERT INTO cards ({', '.join(columns)}) VALUES ({', '.join(f':{name}' for name in columns)})"
+                f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{name} = :{name}' for name in columns)}",
+                columns,
+            )
+
+    def forget(self, card_id: str) -> None:
+        with self.changing() as sql:
+            sql.execute("DELETE FROM cards WHERE id = ?", (card_id,))
+
+    def add_view(self, card_id: str, jpeg: bytes) -> None:
+        with self.changing() as sql:
+            sql.execute(
+                "INSERT OR IGNORE INTO views (card_id, digest, jpeg) VALUES (?, ?, ?)",
+                (card_id, hashlib.sha256(jpeg).hexdigest(), jpeg),
+            )
+
+    def views(self, card_id: str | None = None) -> list[View]:
+        where, parameters = _of_card(card_id)
+        return [View(*row) for row in self.database.query(f"SELECT card_id, digest FROM views {where}", parameters)]
+
+    def picture(self, digest: str) -> bytes | None:
+        rows = self.database.query("SELECT jpeg FROM views WHERE digest = ?", (digest,))
+        return bytes(rows[0][0]) if rows else None
+
+    def bind(self, binding: Binding) -> None:
+        with self.changing() as sql:
+            taken = sql.execute(
+                "SELECT name FROM codes JOIN cards ON id = card_id WHERE code = ? AND card_id != ?",
+                (binding.code, binding.card_id),
+            ).fetchone()
+            if taken:
+                raise UserError(f"The code {binding.code} already means {taken[0]}. Remove it from that card first.")
+            sql.execute(
+                "INSERT OR REPLACE INTO codes VALUES (?, ?, ?, ?)",
+                (binding.code, binding.card_id, binding.finish.holo, binding.finish.first_edition),
+            )
+
+    def bindings(self, card_id: str | None = None) -> list[Binding]:
+        where, parameters = _of_card(card_id)
+        rows = self.database.query(f"SELECT code, card_id, holo, first_edition FROM codes {where}", parameters)
+        return [
+            Binding(code, owner, Finish(*(None if fact is None else bool(fact) for fact in facts)))
+            for code, owner, *facts in rows
+        ]
+
+    def set_fact(self, set_name: str, fact: str) -> str | None:
+        rows = self.database.query("SELECT json FROM set_facts WHERE set_name = ? AND fact = ?", (set_name, fact))
+        return str(rows[0][0]) if rows else None
+
+    def put_set_fact(self, set_name: str, fact: str, json: str) -> None:
+        with self.changing() as sql:
+            sql.execute("INSERT OR REPLACE INTO set_facts VALUES (?, ?, ?)", (set_name, fact, json))
+
+
+def _of_card(card_id: str | None) -> tuple[str, tuple[str, ...]]:
+    return ("ORDER BY rowid", ()) if card_id is None else ("WHERE card_id = ? ORDER BY rowid", (card_id,))
+
+
+def _card(row: sqlite3.Row) -> Card:
+    weight, speed, lifespan, population = (
+        Stat(None if row[category] is None else Fraction(row[category]), row[f"{category}_printed"])
+        for category in Category
+    )
+    return Card(
+        row["id"],
+        row["name"],
+        row["animal"],
+        weight,
+        speed,
+        lifespan,
+        population,
+        earth=bool(row["earth"]),
+        set_name=row["set_name"],
+        tier=row["tier"],
+        holo_only=bool(row["holo_only"]),
+    )

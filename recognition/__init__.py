@@ -1,0 +1,1 @@
+"""Finds and names cards in pictures. It takes opaque ids and knows no rule. Every name here is private."""
