@@ -68,7 +68,7 @@ class Catalogue:
 
     def sets(self) -> dict[str, int]:
         """Each set's name and its number of cards."""
-        return {name: size for name, size in self.database.query("SELECT set_name, count(*) FROM cards GROUP BY 1")}
+        return {row[0]: row[1] for row in self.database.query("SELECT set_name, count(*) FROM cards GROUP BY 1")}
 
     def new_id(self, set_name: str, name: str) -> str:
         """An id that names the set and the card, so that it is the same in every household. It outlasts a rename."""
