@@ -11,6 +11,7 @@ Image = NDArray[np.uint8]  # BGR, as OpenCV holds it
 Point = tuple[float, float]
 # Pixels, clockwise as seen, from the card's own top left where that is known and else from a short side.
 Corners = tuple[Point, Point, Point, Point]
+Box = tuple[int, int, int, int]  # x, y, width, height
 Code = int | str  # an id of DICT_5X5_1000, or the text of a QR or bar code
 
 CARD_SIZE_PX = (315, 440)  # 63 × 88 mm at 5 px a millimetre
