@@ -1,0 +1,91 @@
+"""Figures as any country writes them. Only the likes of 1,234 and 1.234 can mean two things."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+
+NUMERAL = r"(?:[0-9]{1,3}(?:[ '][0-9]{3}(?![0-9]))+|[0-9]+|(?=\.[0-9]))(?:[.,][0-9]+)*(?:e[-+]?[0-9]{1,2}(?![0-9]))?"
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_OTHER_MARK = {".": ",", ",": "."}
+# By decimal mark. The last form of the whole part is India's, as in 12,34,567.
+_FORMS = {
+    decimal: re.compile(
+        rf"(?P<whole>[0-9]*|[1-9][0-9]{{0,2}}(?P<group>[{group} '])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*"
+        rf"|[1-9][0-9]?(?:[{group}][0-9]{{2}})+[{group}][0-9]{{3}})(?:[{decimal}](?P<part>[0-9]+))?(?P<power>e.+)?"
+    )
+    for decimal, group in _OTHER_MARK.items()
+}
+
+
+class Role(Enum):
+    """What a lone mark before three digits does."""
+
+    THOUSANDS = auto()
+    DECIMAL = auto()
+    FIXED_DECIMAL = auto()  # even whole numbers are written with decimals, so 23.000 animals are 23
+    UNSURE = auto()
+
+
+@dataclass(frozen=True)
+class Notation:
+    """The defaults hold where there is no evidence: the game is in English, but a dot is too often either."""
+
+    dot: Role = Role.UNSURE
+    comma: Role = Role.THOUSANDS
+
+
+def meanings(numeral: str, notation: Notation, counted: bool) -> set[Fraction]:
+    """Every number that it may stand for: none if it is malformed. What is `counted` comes in whole numbers."""
+    readings = _by_decimal_mark(numeral)
+    if ambiguous := _AMBIGUOUS.fullmatch(numeral):
+        mark = ambiguous[1]
+        role = notation.dot if mark == "." else notation.comma
+        if role is Role.THOUSANDS or (counted and role is not Role.FIXED_DECIMAL):
+            return {readings[_OTHER_MARK[mark]]}
+        if role is not Role.UNSURE:
+            return {readings[mark]}
+    return set(readings.values())
+
+
+def decimal_marks(cells: Iterable[str], counted: bool) -> set[str]:
+    """The decimal marks that the cells prove, by using one or by grouping thousands with the other."""
+    numerals = _numerals(cells, counted)
+    marks = {next(iter(readings)) for readings in map(_by_decimal_mark, numerals) if len(readings) == 1}
+    if counted and not marks:
+        return {_OTHER_MARK[found[1]] for found in map(_AMBIGUOUS.fullmatch, numerals) if found}
+    return marks
+
+
+def column_notation(cells: Iterable[str], marks: set[str], otherwise: Notation) -> Notation:
+    """The notation of a column, given the decimal marks that were proved for it."""
+    if not marks:
+        return otherwise
+    if len(marks) > 1:
+        return Notation(Role.UNSURE, Role.UNSURE)
+    (mark,) = marks
+    # Hardly anyone ends a decimal in 0, so 2.200 is suspect, unless 0.020 or 6000.000 shows that it is the habit.
+    padded = [each for each in _numerals(cells, counted=False) if re.fullmatch(rf"[0-9]+[{mark}][0-9]{{2}}0", each)]
+    role = Role.DECIMAL
+    if padded:
+        role = Role.UNSURE if all(map(_AMBIGUOUS.fullmatch, padded)) else Role.FIXED_DECIMAL
+    return Notation(role, Role.THOUSANDS) if mark == "." else Notation(Role.THOUSANDS, role)
+
+
+def _numerals(cells: Iterable[str], counted: bool) -> list[str]:
+    # A word may be a multiplier, and 2.125 million is a whole number either way.
+    return [
+        numeral
+        for cell in set(cells)
+        for numeral in re.findall(NUMERAL, cell.lower())
+        if not (counted and _AMBIGUOUS.fullmatch(numeral) and re.search(r"[^\W\d]", cell))
+    ]
+
+
+def _by_decimal_mark(numeral: str) -> dict[str, Fraction]:
+    return {
+        mark: Fraction(f"0{re.sub(r'[^0-9]', '', found['whole'])}.{found['part'] or 0}{found['power'] or ''}")
+        for mark, form in _FORMS.items()
+        if (found := form.fullmatch(numeral))
+    }
