@@ -1,0 +1,56 @@
+"""Moves a rough outline until the card in it lies exactly over a reference."""
+
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from recognition.appearance import Appearance, Floats, evened, grey, resized
+from recognition.geometry import Quad, as_quad, flatten, rectangle
+from recognition.poses import is_plausible
+from recognition.types import Image
+
+_MIN_LANDMARKS = 8
+_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.04)
+
+
+def size_at(width_px: int) -> tuple[int, int]:
+    return width_px, round(width_px * 1.4)
+
+
+def align(shades: Image, quad: Quad, appearance: Appearance, width_px: int, levels: int) -> tuple[Quad, float] | None:
+    """The better outline, and the share of the reference's landmarks that bear it out.
+
+    The card is compared at `width_px`. It may be some 4 pixels off at that size, doubled for each of `levels`.
+    """
+    size = size_at(width_px)
+    known, landmarks = _landmarks(appearance, width_px)
+    if len(landmarks) < _MIN_LANDMARKS:
+        return None
+    seen = evened(cv2.GaussianBlur(flatten(shades, quad, size), (3, 3), 0.7), 11)
+    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+        known, seen, landmarks, landmarks.copy(), winSize=(12, 12), maxLevel=levels, criteria=_STOP
+    )
+    followed = followed.ravel() > 0
+    if followed.sum() < _MIN_LANDMARKS:
+        return None
+    mapping, inliers = cv2.findHomography(landmarks[followed], moved[followed], cv2.RANSAC, 1.0, maxIters=50)
+    if mapping is None or inliers.sum() < _MIN_LANDMARKS:
+        return None
+    outline = rectangle(size)
+    better = as_quad(cv2.perspectiveTransform(outline[None], cv2.getPerspectiveTransform(outline, quad) @ mapping))
+    return (better, float(inliers.sum() / len(landmarks))) if is_plausible(better) else None
+
+
+@lru_cache(256)
+def _landmarks(appearance: Appearance, width_px: int) -> tuple[Image, Floats]:
+    """The evened reference and the best corner in each cell of a grid over it."""
+    known = evened(cv2.GaussianBlur(resized(grey(appearance.picture), size_at(width_px)), (3, 3), 0.8), 11)
+    margin, columns, rows = width_px // 16, 6, 8
+    strength = cv2.cornerMinEigenVal(known, 5)[margin:-margin, margin:-margin]
+    height, width = strength.shape[0] // rows, strength.shape[1] // columns
+    cells = strength[: height * rows, : width * columns].reshape(rows, height, columns, width).swapaxes(1, 2)
+    cells = cells.reshape(rows, columns, -1)
+    row, column = np.nonzero(cells.max(axis=2) > 0.04 * cells.max() + 1e-5)
+    y, x = np.divmod(cells.argmax(axis=2)[row, column], width)
+    return known, np.column_stack([column * width + x + margin, row * height + y + margin]).astype(np.float32)

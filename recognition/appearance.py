@@ -1,0 +1,95 @@
+"""What is kept of one reference picture, and the same measures taken of a card on the table."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from recognition.types import Image
+
+Floats = NDArray[np.float32]
+
+PICTURE_SIZE_PX = (160, 224)  # 2.5 px a millimetre, at which a card's numbers can be told apart
+THUMBNAIL_SIZE_PX = (24, 32)  # coarse enough to forgive an outline that is 3% off
+_FEATURE_WIDTHS_PX = {300: 110, 240: 110, 190: 110, 150: 100, 120: 80, 96: 60, 78: 40}  # and how many at each
+_PATCH_PX = 31  # ORB's own
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    places: Floats  # x, y, patch size and angle in degrees
+    descriptors: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Appearance:
+    picture: Image  # of PICTURE_SIZE_PX, whose pixels the features are measured in
+    features: Features
+    thumbnail: Floats
+
+
+def describe(reference: Image) -> Appearance:
+    places, descriptors = [], []
+    for width, count in _FEATURE_WIDTHS_PX.items():
+        found = find_features(resized(grey(reference), (width, round(width * 1.4))), count, levels=1, spread=3)
+        scale = PICTURE_SIZE_PX[0] / width
+        places.append((found.places + np.array([0.5, 0.5, 0, 0])) * (scale, scale, scale, 1) - (0.5, 0.5, 0, 0))
+        descriptors.append(found.descriptors)
+    picture = resized(reference, PICTURE_SIZE_PX)
+    return Appearance(
+        picture, Features(np.vstack(places).astype(np.float32), np.vstack(descriptors)), thumbnail(picture)
+    )
+
+
+def find_features(shades: Image, count: int, levels: int, spread: int = 2) -> Features:
+    """ORB features of the picture with its contrast evened, so that glare and shade get their share of them.
+
+    `spread` times as many are found, and thinned where they crowd: small print would otherwise take them all.
+    """
+    orb = cv2.ORB.create(count * spread, 1.3, levels, 12, scoreType=cv2.ORB_FAST_SCORE, fastThreshold=22)
+    even = evened(shades, 15)
+    keys = orb.detect(even, None)
+    if len(keys) > count:
+        x, y, size, strength = np.array([(*key.pt, key.size, key.response) for key in keys]).T
+        cells = np.round(size) * 1e6 + (y // (size * 0.7)) * 1e3 + x // (size * 0.7)
+        order = np.lexsort((-strength, cells))
+        rank = np.arange(len(keys)) - np.searchsorted(cells[order], cells[order])
+        keys = [keys[each] for each in order[np.argsort(rank - strength[order] / 256)[:count]]]
+    keys, descriptors = orb.compute(even, keys)
+    if not keys:
+        return Features(np.zeros((0, 4), np.float32), np.zeros((0, 32), np.uint8))
+    return Features(
+        np.array([(*key.pt, key.size, key.angle) for key in keys], np.float32), np.asarray(descriptors, np.uint8)
+    )
+
+
+def thumbnail(card: Image) -> Floats:
+    """A unit vector of the card's coarse shapes and colours. The product of two is their likeness."""
+    small = resized(card, THUMBNAIL_SIZE_PX).astype(np.float32)
+    shades = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (3, 3), 0.6)
+    detail = shades - cv2.blur(shades, (7, 7))
+    shapes = (detail / (cv2.blur(np.abs(detail), (7, 7)) + 3))[1:-1, 1:-1].ravel()
+    coarse = cv2.resize(small, (6, 8), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    hues = coarse / (coarse.sum(axis=1, keepdims=True) + 30)
+    hues = (hues - hues.mean(axis=0)).ravel()  # the mean is the lamp's as much as the card's
+    both = np.concatenate([shapes / (np.linalg.norm(shapes) + 1), 0.4 * hues / (np.linalg.norm(hues) + 0.1)])
+    return np.asarray(both / 1.08, np.float32)
+
+
+def evened(shades: Image, window_px: int) -> Image:
+    """Detail about mid-grey, at much the same contrast everywhere."""
+    window = (window_px, window_px)
+    mean = cv2.blur(shades, window)
+    contrast = cv2.add(cv2.blur(cv2.absdiff(shades, mean), window), 7)  # type: ignore[call-overload]
+    detail = cv2.divide(cv2.subtract(shades, mean, dtype=cv2.CV_16S), contrast, scale=56, dtype=cv2.CV_16S)
+    return np.asarray(cv2.add(detail, 128, dtype=cv2.CV_8U), np.uint8)  # type: ignore[call-overload]
+
+
+def grey(image: Image) -> Image:
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.uint8)
+
+
+def resized(image: Image, size: tuple[int, int]) -> Image:
+    method = cv2.INTER_AREA if size[0] < image.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(image, size, interpolation=method), np.uint8)

@@ -1,0 +1,48 @@
+"""Finds similar binary descriptors in a time that does not grow with their number.
+
+OpenCV's own hash index reads whole buckets, and every card of a set puts the same frame and labels into the same ones.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.intp]
+
+_TABLES = 16
+_READ_PER_BUCKET = 5
+_MAX_DISTANCE_BITS = 62  # of 256; beyond it, chance matches outnumber true ones many times over
+
+
+class DescriptorIndex:
+    def __init__(self, descriptors: NDArray[np.uint8]) -> None:
+        self._words = np.ascontiguousarray(descriptors).view(np.uint64)
+        self._bits = int(np.clip(np.log2(len(descriptors) + 1) - 0.5, 10, 19))
+        self._members = np.empty((_TABLES, len(descriptors)), np.int32)
+        self._starts = np.zeros((_TABLES, 2**self._bits + 1), np.int32)
+        for table in range(_TABLES):
+            keys = self._keys(descriptors, table)
+            # Sorting key and position as one number is several times as fast as argsort.
+            self._members[table] = np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+            self._starts[table, 1:] = np.bincount(keys, minlength=2**self._bits).cumsum()
+
+    def near(self, descriptors: NDArray[np.uint8]) -> tuple[Ints, Ints, Ints]:
+        """Close pairs, perhaps repeated: the position among `descriptors`, the one in the index, and the distance."""
+        keys = np.stack([self._keys(descriptors, table) for table in range(_TABLES)])
+        tables = np.arange(_TABLES)[:, None]
+        starts = self._starts[tables, keys]
+        sizes = self._starts[tables, keys + 1] - starts
+        counts = np.minimum(sizes, _READ_PER_BUCKET)
+        # Each table reads another stretch of a full bucket, so that early cards are not favoured.
+        starts = (starts + (sizes - counts) * tables // (_TABLES - 1) + tables * len(self._words)).ravel()
+        counts = counts.ravel()
+        asked = np.repeat(np.tile(np.arange(len(descriptors)), _TABLES), counts)
+        found = self._members.ravel()[np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(len(asked))]
+        words = np.ascontiguousarray(descriptors).view(np.uint64)
+        bits = np.bitwise_count(words.take(asked, axis=0) ^ self._words.take(found, axis=0))
+        distances = bits[:, 0].astype(np.intp) + bits[:, 1] + bits[:, 2] + bits[:, 3]
+        close = distances <= _MAX_DISTANCE_BITS
+        return asked[close], found[close].astype(np.intp), distances[close]
+
+    def _keys(self, descriptors: NDArray[np.uint8], table: int) -> NDArray[np.int64]:
+        first, second, third = (descriptors[:, (2 * table + step) % 32].astype(np.int64) for step in (0, 1, 11))
+        return (first | second << 8 | third << 16) & (2**self._bits - 1)
