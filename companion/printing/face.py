@@ -84,7 +84,7 @@ def _scene(card: Card, art: StarterEntry | None, habitat: Habitat, scale: float,
     else:
         scene.disc(x, 19, 13, WHITE)
         scene.disc(x, 19, 12, colour(habitat.frame))
-        initials = "".join(word[0] for word in card.name.split()[:2]).upper()
+        initials = "".join([word[0] for word in card.name.split() if word[0].isalnum()][:2]).upper()
         scene.text(initials if Font.PLAIN.spells(initials) else "?", x, 24, 14, 19, WHITE, Font.ROUND, align=0.5)
     return scene
 

@@ -21,7 +21,7 @@ class Habitat:
     near: str
     tall: str  # OpenMoji code points: what stands on the skyline, lies in front, and floats above
     low: str
-    above: str = "2601"
+    above: str = ""  # clouds, if nothing else
     peaks: bool = False
     water: bool = False  # in front
     specks: bool = False  # stars, snow or bubbles
@@ -39,7 +39,7 @@ HABITATS = {
     "mountain": Habitat("#574a94", _DAY, "#7480b5", "#93c47d", "1F332", "1FAA8 1F33C 1FABB", peaks=True),
     "volcano": Habitat("#6e2639", _HOT, "#7d4a5e", "#a5ad52", "1F30B 1F334 1F334", "1F33F 1FAA8 1F9B4", peaks=True),
     "polar": Habitat(
-        "#2f6aa3", _DAY + _DARK, "#7fb4e0", "#eef8ff", "1F332", "1F9CA 1FAA8", "2744", peaks=True, specks=True
+        "#2f6aa3", _DAY + _DARK, "#7fb4e0", "#eef8ff", "1F332", "1F9CA 1FAA8", peaks=True, specks=True
     ),
     "night": Habitat(
         "#2b2a66", _DARK, "#2c4a7a", "#4b9480", "1F332 1F333", "1F344 1F342 1F33F", "2B50", specks=True, light="#fffbe6"
@@ -63,11 +63,10 @@ def paint_scenery(canvas: Canvas, habitat: Habitat, chance: Random) -> None:
             x, y = chance.uniform(0, canvas.width), chance.uniform(0, canvas.height)
             canvas.disc(x, y, chance.uniform(0.12, 0.5), mix(bottom, WHITE, 0.8))
     for x in _spread(canvas, 4, chance):
-        size = chance.uniform(7, 12) if habitat.above == "2601" else chance.uniform(3, 6)
-        if habitat.above == "2601":
-            _cloud(canvas, x, chance.uniform(3, 13), size, chance)
+        if habitat.above:
+            canvas.emoji(chance.choice(habitat.above.split()), x, chance.uniform(3, 15), chance.uniform(3, 6))
         else:
-            canvas.emoji(chance.choice(habitat.above.split()), x, chance.uniform(3, 15), size)
+            _cloud(canvas, x, chance.uniform(3, 13), chance.uniform(7, 12), chance)
     if habitat.near:
         _land(canvas, habitat, bottom, chance)
 
