@@ -64,6 +64,10 @@ class Copy:
     card: Card
     finish: Finish = Finish()
 
+    def may_be(self, other: "Copy") -> bool:
+        """Ruling S3: the same design, and not one known as holo and the other as plain."""
+        return self.card.id == other.card.id and {self.finish.holo, other.finish.holo} != {True, False}
+
 
 STARTER_SET = "Starter"
 

@@ -1,0 +1,71 @@
+"""Prints a game as it is judged: JSON lines for programs, or an account for people."""
+
+import json
+from dataclasses import asdict
+
+import click
+
+from companion.referee.events import Play, RoundJudged
+from companion.referee.setup import Setup
+from companion.referee.state import Game
+from companion.wording.refusals import explain_irregularity
+from companion.wording.values import as_printed
+from companion.wording.verdicts import explain_outcome, explain_round
+
+
+def print_round(judged: RoundJudged, setup: Setup, as_json: bool, video_time: float | None = None) -> None:
+    players = setup.players
+    reason = str(explain_round(judged, players))
+    cards_left = dict(zip(players, judged.cards_left, strict=True))
+    next_chooser = None if judged.next_chooser is None else players[judged.next_chooser]
+    warnings = [
+        explain_irregularity(each, judged.play_of(each.seat).card.name, setup)
+        for each in judged.irregularities
+        if each.certain  # a finish that nobody has checked raises no warning
+    ]
+    if as_json:
+        line: dict[str, object] = {
+            "round": judged.number,
+            "chooser": players[judged.chooser],
+            "winners": [players[seat] for seat in judged.verdict.winners],
+            "cards_left": cards_left,
+            "next_chooser": next_chooser,
+            "reason": reason,
+        }
+        if warnings:
+            line["warnings"] = warnings
+        if video_time is not None:
+            line["plays"] = {players[play.seat]: {"card": play.card.id, **asdict(play.finish)} for play in judged.plays}
+            line["time"] = round(video_time, 3)
+        click.echo(json.dumps(line))
+        return
+    pick = f"picks {judged.category}" if judged.category else "picks nothing"
+    when = "" if video_time is None else f", at {video_time:.1f} s"
+    counts = ", ".join(f"{player} {count}" for player, count in cards_left.items())
+    lines = [
+        f"Round {judged.number}{when}: {players[judged.chooser]} {pick}.",
+        *(f"{players[play.seat]}: {_shown(play, judged)}" for play in judged.plays),
+        *(f"Warning: {warning}" for warning in warnings),
+        reason,
+        f"Cards left: {counts}." + (f" {next_chooser} chooses next." if next_chooser else ""),
+    ]
+    click.echo("\n  ".join(lines) + "\n")
+
+
+def print_result(game: Game, as_json: bool, question: str | None = None) -> None:
+    line: dict[str, object]
+    if game.outcome:
+        winners = [game.setup.players[seat] for seat in game.outcome.winners]
+        line = {"result": "draw" if len(winners) > 1 else "win", "winners": winners}
+        sentence = str(explain_outcome(game.outcome, game.setup.players))
+    else:
+        line = {"result": "unfinished"} | ({"question": question} if question else {})
+        sentence = f"The game is unfinished. {question or ''}".strip()
+    click.echo(json.dumps(line) if as_json else sentence)
+
+
+def _shown(play: Play, judged: RoundJudged) -> str:
+    name = play.card.name + (" (1st Edition holo)" if play.finish.trump else "")
+    if play.card.earth or judged.category is None:
+        return name
+    return f"{name}, {as_printed(play.card.stat(judged.category), judged.category)}"

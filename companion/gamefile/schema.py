@@ -1,0 +1,114 @@
+"""The shape of a game file."""
+
+import difflib
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator, StrictInt, model_validator
+
+from companion.cards import Category
+from companion.referee.setup import FinalCard, FriendlyTurn, LastThree, Mode, PrizeRule, RepeatBan
+
+VERSION = 1
+_MOST_DIGITS = 60
+_EXACT_TEXT = re.compile(rf"\d{{1,{_MOST_DIGITS}}}/[1-9]\d{{0,{_MOST_DIGITS}}}")
+
+
+def _exact(value: object) -> Fraction:
+    if isinstance(value, str) and _EXACT_TEXT.fullmatch(value):
+        return Fraction(value)
+    if isinstance(value, bool) or not isinstance(value, int | Decimal) or value < 0:
+        raise ValueError("should be a number that is 0 or more, or null for unknown")
+    if abs(Decimal(value).adjusted()) > _MOST_DIGITS or len(str(value)) > 2 * _MOST_DIGITS:
+        raise ValueError(f"has more than {_MOST_DIGITS} digits")
+    return Fraction(value)
+
+
+_T = TypeVar("_T")
+_AnyCase = Annotated[_T, BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)]
+_Value = Annotated[Fraction, PlainValidator(_exact)] | None
+_Share = Annotated[float, Field(ge=-0.5, le=1.5)]  # a zone may run a little over the edge of the frame
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _catch_misspelt_keys(cls, given: Any) -> Any:
+        """Other keys, such as a comment, are ignored; but a misspelt one would silently change the verdict."""
+        if isinstance(given, dict):
+            absent = [key for key in cls.model_fields if key not in given]
+            for key in given.keys() - cls.model_fields.keys():
+                if meant := difflib.get_close_matches(key.lower(), absent, 1, cutoff=0.7):
+                    raise ValueError(f'has the unknown key "{key}"; did you mean "{meant[0]}"?')
+        return given
+
+
+class HouseRulesEntry(BaseModel, extra="forbid"):
+    friendly_turn: _AnyCase[FriendlyTurn] = FriendlyTurn.LEFT_OF_CHOOSER
+    repeat_ban: _AnyCase[RepeatBan] = RepeatBan.OWN_PICK
+    last_three: _AnyCase[LastThree] = LastThree.NOT_TWICE_RUNNING
+    final_card: _AnyCase[FinalCard] = FinalCard.HOLO_WINS
+    prize: _AnyCase[PrizeRule] = PrizeRule.EACH_LOSER
+
+
+class CardEntry(_Entry):
+    id: str
+    name: str | None = None
+    animal: str | None = None
+    earth: bool = False
+    weight_kg: _Value = None
+    speed_kmh: _Value = None
+    lifespan_years: _Value = None
+    population: _Value = None
+    image: str | None = None
+    code: str | None = None
+    marker: Annotated[StrictInt, Field(ge=0, le=999)] | None = None
+
+
+class PlayEntry(_Entry):
+    card: str
+    holo: bool | None = False
+    first_edition: bool | None = False
+
+
+class RoundEntry(_Entry):
+    category: _AnyCase[Category] | None = None
+    plays: dict[str, PlayEntry] = {}
+    overruled: list[str] = []
+
+
+class InterludeEntry(_Entry):
+    """What the table did between two rounds."""
+
+    after_round: Annotated[StrictInt, Field(ge=0)]
+    concede: str | None = None
+    stop: Literal["agreed", "time_up"] | None = None
+    cards_left: dict[str, StrictInt] | None = None
+    chooser: str | None = None
+
+    @model_validator(mode="after")
+    def _one_thing(self) -> "InterludeEntry":
+        if [self.concede, self.stop, self.cards_left].count(None) != 2 or (self.cards_left and not self.chooser):
+            raise ValueError('needs one of "concede", "stop", or "cards_left" with "chooser"')
+        return self
+
+
+class GameEntry(_Entry):
+    version: StrictInt = VERSION
+    mode: _AnyCase[Mode]
+    family: bool = False
+    stakes: bool = False
+    house_rules: HouseRulesEntry = HouseRulesEntry()
+    players: list[str]
+    first: str
+    deck_size: StrictInt
+    cards: list[CardEntry]
+    rounds: list[RoundEntry]
+    interludes: list[InterludeEntry] = []
+    checked_in: dict[str, list[PlayEntry]] = {}
+    agreed_prizes: dict[str, PlayEntry] = {}
+    zones: dict[str, Annotated[list[tuple[_Share, _Share]], Field(min_length=3, max_length=100)]] = {}

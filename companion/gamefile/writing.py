@@ -1,0 +1,80 @@
+"""Writes a played game as a game file that `replay` judges the same way."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from companion.cards import Card, Copy
+from companion.gamefile.cards import card_to_json
+from companion.gamefile.schema import VERSION
+from companion.referee.events import (
+    CountsCorrected,
+    DeckCheckedIn,
+    Ending,
+    Event,
+    GameEnded,
+    GameStarted,
+    PlayerConceded,
+    PrizeAgreed,
+    Reason,
+    RoundJudged,
+)
+
+_STOPS = {Ending.STOPPED: "agreed", Ending.TIME_UP: "time_up"}
+
+
+def write_game(events: Sequence[Event]) -> str:
+    assert isinstance(events[0], GameStarted)
+    setup = events[0].setup
+    players = setup.players
+    cards = _Cards()
+    rounds: list[dict[str, Any]] = []
+    extras: dict[str, Any] = {"interludes": [], "checked_in": {}, "agreed_prizes": {}}
+
+    def interlude(**what: object) -> None:
+        extras["interludes"].append({"after_round": len(rounds), **what})
+
+    for event in events:
+        match event:
+            case DeckCheckedIn(seat, copies):
+                extras["checked_in"][players[seat]] = [cards.played(copy) for copy in copies]
+            case PrizeAgreed(seat, copy):
+                extras["agreed_prizes"][players[seat]] = cards.played(copy)
+            case RoundJudged():
+                plays = {players[play.seat]: cards.played(play.copy) for play in event.plays}
+                rounds.append({"category": event.category, "plays": plays})
+                if event.verdict.reason is Reason.OVERRULED:
+                    rounds[-1]["overruled"] = [players[seat] for seat in event.verdict.winners]
+            case CountsCorrected(counts, chooser):
+                interlude(cards_left=dict(zip(players, counts, strict=True)), chooser=players[chooser])
+            case PlayerConceded(seat):
+                interlude(concede=players[seat])
+            case GameEnded(_, ending) if ending in _STOPS:
+                interlude(stop=_STOPS[ending])
+    game = {"version": VERSION, **asdict(setup), "first": players[setup.first], "cards": cards.entries}
+    game |= {"rounds": rounds} | {key: value for key, value in extras.items() if value}
+    return json.dumps(game, indent=1, ensure_ascii=False)
+
+
+class _Cards:
+    """A card that was edited during the game gets an entry for each set of values that it was judged with."""
+
+    def __init__(self) -> None:
+        self.entries: list[dict[str, object]] = []
+        self._editions: dict[str, list[dict[str, object]]] = {}
+
+    def played(self, copy: Copy) -> dict[str, object]:
+        return {"card": self._id(copy.card), **asdict(copy.finish)}
+
+    def _id(self, card: Card) -> str:
+        entry = card_to_json(card, exact=True)
+        editions = self._editions.setdefault(card.id, [])
+        is_new = entry not in editions
+        if is_new:
+            editions.append(entry)
+        edition = editions.index(entry)
+        card_id = f"{card.id}#{edition + 1}" if edition else card.id
+        if is_new:
+            self.entries.append(entry | {"id": card_id})
+        return card_id

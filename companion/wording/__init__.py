@@ -1,0 +1,1 @@
+"""Turns the referee's reasons into sentences, for the pages and the command line alike."""
