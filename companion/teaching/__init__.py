@@ -1,0 +1,1 @@
+"""Turns a card that nobody knows into one of the catalogue."""

@@ -1,0 +1,92 @@
+"""Where a set prints its name and stats, learned from confirmed cards, for sets with icons in place of labels."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from companion.cards import Category
+from companion.storage.catalogue import Catalogue, slug
+from companion.teaching.phrases import Phrase, Role, find_phrases
+from companion.teaching.proposal import Field, Proposal
+from recognition.text import Box
+
+_FACT = "layout"
+_ALIKE = 0.75  # of the letters; a confirmed text may mend a slip in what was read
+_DRIFT = 0.02  # of the card, by which two cut-outs of one design differ
+
+
+@dataclass(frozen=True)
+class Spot:
+    box: Box
+    unit: str = ""  # what was confirmed for a number that the card prints bare
+
+    def holds(self, box: Box) -> bool:
+        level = abs(box.y - self.box.y) < _DRIFT + min(box.height, self.box.height) / 3
+        return level and box.left < self.box.right and self.box.left < box.right
+
+
+@dataclass(frozen=True)
+class Layout:
+    landscape: bool = False
+    name: Spot | None = None
+    stats: Mapping[Category, Spot] = field(default_factory=dict)
+    version: Literal[1] = 1
+
+
+_JSON = TypeAdapter(Layout)
+
+
+def learn_layout(proposal: Proposal, name: str, stats: Mapping[Category, str], earlier: Layout | None = None) -> Layout:
+    """Finds where the confirmed texts stood. What this card does not show is kept from the `earlier` layout."""
+    height, width = proposal.picture.shape[:2]
+    phrases = find_phrases(proposal.lines, width / height)
+    if earlier is None or earlier.landscape != proposal.landscape:
+        earlier = Layout()
+    spots = {
+        category: spot
+        for category, text in stats.items()
+        if (spot := _stat_spot(text, category, proposal.stats[category], phrases))
+    }
+    return Layout(
+        proposal.landscape, _name_spot(name, proposal.name, phrases) or earlier.name, {**earlier.stats, **spots}
+    )
+
+
+def load_layout(catalogue: Catalogue, set_name: str) -> Layout | None:
+    try:
+        return _JSON.validate_json(catalogue.set_fact(set_name, _FACT) or "")
+    except ValidationError:  # none yet, or one that this version cannot use; the next confirmed card replaces it
+        return None
+
+
+def save_layout(catalogue: Catalogue, set_name: str, layout: Layout) -> None:
+    catalogue.put_set_fact(set_name, _FACT, _JSON.dump_json(layout).decode())
+
+
+def _name_spot(name: str, proposed: Field, phrases: list[Phrase]) -> Spot | None:
+    read = [proposed, *(Field(each.text, each.box) for each in phrases if each.role is Role.WORDS)]
+    best = max(read, key=lambda each: _likeness(slug(each.text), slug(name)))
+    return Spot(best.box) if best.box and _likeness(slug(best.text), slug(name)) >= _ALIKE else None
+
+
+def _stat_spot(text: str, category: Category, proposed: Field, phrases: list[Phrase]) -> Spot | None:
+    values = [each for each in phrases if each.role is Role.VALUE and each.fits(category)]
+    same = [each for each in values if _figure(each.text) == _figure(text)]
+    same = same or [each for each in values if _likeness(_figure(each.text), _figure(text)) >= _ALIKE]
+    same = [each for each in same if each.box == proposed.box] or same
+    if len(same) != 1:
+        return None
+    unit = re.search(r"\d\+? ?([^\W\d_]\D*)$", text.strip()) if same[0].bare else None
+    return Spot(same[0].box, unit[1] if unit else "")
+
+
+def _figure(text: str) -> str:
+    return re.sub(r"\D", "", text) or slug(text)
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()

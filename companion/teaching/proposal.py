@@ -1,0 +1,28 @@
+"""What OCR makes of a card. None of it counts until somebody has confirmed it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from companion.cards import Category
+from recognition.text import Box, Line
+from recognition.types import Image
+
+
+@dataclass(frozen=True)
+class Field:
+    """Empty where nothing could be read with confidence."""
+
+    text: str = ""
+    box: Box | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    picture: Image  # upright, so a landscape design is wider than it is tall
+    name: Field
+    stats: Mapping[Category, Field]  # all four
+    lines: tuple[Line, ...]
+
+    @property
+    def landscape(self) -> bool:
+        return bool(self.picture.shape[1] > self.picture.shape[0])

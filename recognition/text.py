@@ -1,0 +1,170 @@
+"""Reads the lines of text on a flat card, whichever way up it lies. It takes about a second: keep it off frame loops."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from recognition.types import Image
+
+_LONG_SIDE_PX = 640  # for finding lines; 2 mm lettering is then 15 px tall
+_LINE_HEIGHT_PX = 48  # what the reading model takes
+_WITNESSES = 3  # lines that are read both ways up
+_MOST_LINES = 60  # a wordy card has 30; the rest would be the smallest print on something that is no card
+_lock = threading.Lock()
+
+
+class Box(NamedTuple):
+    """In fractions of the upright picture's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def union(self, other: "Box") -> "Box":
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
+
+@dataclass(frozen=True)
+class Letter:
+    text: str
+    x: float  # its centre, as a fraction of the picture's width
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Line:
+    letters: tuple[Letter, ...]  # one for each character of `text`, spaces too
+    box: Box
+
+    @property
+    def text(self) -> str:
+        return "".join(letter.text for letter in self.letters)
+
+    @property
+    def confidence(self) -> float:
+        return sum(letter.confidence for letter in self.letters) / len(self.letters)
+
+    @property
+    def pitch(self) -> float:
+        """The usual step from one letter to the next."""
+        steps = np.diff([letter.x for letter in self.letters if letter.text != " "])
+        return float(np.median(steps)) if len(steps) else self.box.width
+
+    def part(self, start: int, end: int) -> "Line":
+        letters, margin = self.letters[start:end], 0.7 * self.pitch
+        left = max(self.box.left, letters[0].x - margin) if start else self.box.left
+        right = min(self.box.right, letters[-1].x + margin) if end < len(self.letters) else self.box.right
+        return Line(letters, self.box._replace(left=left, right=right))
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    picture: Image  # upright
+    lines: tuple[Line, ...]  # from the top down
+
+
+def read_text(picture: Image) -> Page:
+    with _lock:
+        boxes = _find_lines(picture)
+        if _runs_downwards(picture, boxes):
+            picture = np.ascontiguousarray(np.rot90(picture))
+            boxes = _find_lines(picture)
+        turned = np.ascontiguousarray(picture[::-1, ::-1])
+        witnesses = boxes[:_WITNESSES]
+        lines = [_read_line(picture, box) for box in witnesses]
+        turned_lines = [_read_line(turned, _turn(box)) for box in witnesses]
+        if _legibility(turned_lines) > _legibility(lines):
+            picture, lines, boxes = turned, turned_lines, [_turn(box) for box in boxes]
+        lines += [_read_line(picture, box) for box in boxes[_WITNESSES:]]
+    return Page(picture, tuple(sorted(filter(None, lines), key=lambda line: line.box.y)))
+
+
+@cache
+def _engine() -> Any:
+    from rapidocr import RapidOCR
+
+    # With the paths given, rapidocr never tries to download a model.
+    models = files("rapidocr") / "models"
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.use_preprocess_img": False,
+            "Global.use_vertical_padding": False,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # the camera needs the other core
+            "Det.model_path": str(next(each for each in models.iterdir() if "_det_" in each.name)),
+            "Det.limit_type": "max",
+            "Rec.model_path": str(next(each for each in models.iterdir() if "_rec_" in each.name)),
+            "Rec.rec_img_shape": [3, _LINE_HEIGHT_PX, 2 * _LINE_HEIGHT_PX],  # short lines are padded to this width
+        }
+    )
+
+
+def _find_lines(picture: Image) -> list[Box]:
+    """The largest first."""
+    zoom = _LONG_SIDE_PX / max(picture.shape[:2])
+    size = [max(32, round(side * zoom / 32) * 32) for side in picture.shape[1::-1]]
+    sized = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    outlines = _engine()(sized, use_det=True, use_cls=False, use_rec=False).boxes
+    if outlines is None:
+        return []
+    boxes = [Box(*(each.min(0) / size).tolist(), *(each.max(0) / size).tolist()) for each in outlines]
+    return sorted(boxes, key=lambda box: -box.width * box.height)[:_MOST_LINES]
+
+
+def _runs_downwards(picture: Image, boxes: list[Box]) -> bool:
+    height, width = picture.shape[:2]
+    return sum(box.height * height - box.width * width for box in boxes) > 0
+
+
+def _turn(box: Box) -> Box:
+    return Box(1 - box.right, 1 - box.bottom, 1 - box.left, 1 - box.top)
+
+
+def _legibility(lines: list[Line | None]) -> float:
+    return sum(letter.confidence**4 for line in lines if line for letter in line.letters if letter.text.isalnum())
+
+
+def _read_line(picture: Image, box: Box) -> Line | None:
+    height, width = picture.shape[:2]
+    strip = picture[
+        int(box.top * height) : int(box.bottom * height) + 1, int(box.left * width) : int(box.right * width) + 1
+    ]
+    zoom = _LINE_HEIGHT_PX / len(strip)
+    size = (max(1, round(strip.shape[1] * zoom)), _LINE_HEIGHT_PX)
+    strip = np.asarray(cv2.resize(strip, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC), np.uint8)
+    result = _engine()(strip, use_det=False, use_cls=False, use_rec=True, return_word_box=True)
+    text = result.txts[0] if result.txts else ""
+    if not text.strip():
+        return None
+    words = result.word_results[0]
+    columns = iter(column for word in words.word_cols for column in word)
+    letters: list[Letter] = []
+    for character, confidence in zip(text.rstrip(), words.confs, strict=False):
+        if not character.isspace():
+            x = box.left + box.width * min(1, (next(columns) + 0.5) / words.line_txt_len)
+            letters.append(Letter(character, x, confidence))
+        elif letters:
+            letters.append(Letter(" ", letters[-1].x, 1))
+    return Line(tuple(letters), box)
