@@ -8,6 +8,7 @@ from fractions import Fraction
 
 NUMERAL = r"(?:[0-9]{1,3}(?:[ '][0-9]{3}(?![0-9]))+|[0-9]+|(?=\.[0-9]))(?:[.,][0-9]+)*(?:e[-+]?[0-9]{1,2}(?![0-9]))?"
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_MISGROUPED = re.compile(r"[0-9]{1,3},(?:0{1,2}|0{4,})")  # 630,00 animals have more likely lost a 0 than gained two
 _OTHER_MARK = {".": ",", ",": "."}
 # By decimal mark. The last form of the whole part is India's, as in 12,34,567.
 _FORMS = {
@@ -46,12 +47,14 @@ def meanings(numeral: str, notation: Notation, counted: bool) -> set[Fraction]:
             return {readings[_OTHER_MARK[mark]]}
         if role is not Role.UNSURE:
             return {readings[mark]}
+    if counted and _MISGROUPED.fullmatch(numeral) and notation.comma in (Role.THOUSANDS, Role.UNSURE):
+        return set()
     return set(readings.values())
 
 
 def decimal_marks(cells: Iterable[str], counted: bool) -> set[str]:
     """The decimal marks that the cells prove, by using one or by grouping thousands with the other."""
-    numerals = _numerals(cells, counted)
+    numerals = [each for each in _numerals(cells, counted) if not (counted and _MISGROUPED.fullmatch(each))]
     marks = {next(iter(readings)) for readings in map(_by_decimal_mark, numerals) if len(readings) == 1}
     if counted and not marks:
         return {_OTHER_MARK[found[1]] for found in map(_AMBIGUOUS.fullmatch, numerals) if found}

@@ -17,6 +17,7 @@ class Kind(StrEnum):
     SCALE = "S"
     UNIT = "U"
     TO = "T"
+    SECOND_FIGURE = "F"  # after a remark, as in "15 in captivity - 20 in the wild"
     STRANGE = "X"
 
 
@@ -68,7 +69,9 @@ def tokenise(plain: str, category: Category) -> list[Token]:
             remarked = True
         elif group == "to" or (text == "and" and "between" in plain):
             tokens.append(Token(Kind.TO, text))
-        elif group == "strange" or (remarked and group in ("numeral", "spelled")):
+        elif remarked and group in ("numeral", "spelled"):
+            tokens.append(Token(Kind.SECOND_FIGURE, text))
+        elif group == "strange":
             tokens.append(Token(Kind.STRANGE, text))
         elif group == "numeral":
             tokens.append(Token(Kind.NUMBER, text))
@@ -85,8 +88,7 @@ def _lexer(category: Category) -> tuple[re.Pattern[str], dict[str, Token]]:
     named = {f"word{index}": token for index, token in enumerate(spellings)}
     groups = {
         "remark": _REMARK,
-        # A dot before a digit is skipped only after a hedge, as in "ca.5". In "1. 5" the grammar finds two numbers.
-        "skip": rf"{_FOOTNOTE}|{_HEDGE}\.?|[<>]=?|[≤≥≈+() ]|(?<![0-9])~|[.,;](?![0-9])",
+        "skip": rf"{_FOOTNOTE}|{_HEDGE}\.?|[<>]=?|[≤≥≈+() ]|(?<![0-9])~|(?<=[^ ])[.,;](?![0-9])",
         "numeral": NUMERAL,
         "spelled": word(rf"{_SPELLED}|a(?= (?:hundred|thousand|million|billion|trillion))"),
         "to": rf"--?|~|{word('to')}",

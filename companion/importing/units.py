@@ -80,7 +80,7 @@ class HeaderUnit:
 
 def word(pattern: str) -> str:
     """The pattern, where it is not part of a longer word. Digits may touch it, as in 5kg."""
-    return rf"(?<![^\W\d_])(?:{pattern})(?![^\W\d_]|/[a-z])"
+    return rf"(?<![^\W\d_])(?:{pattern})(?![^\W\d_])"
 
 
 def scales(category: Category) -> dict[str, str]:

@@ -28,8 +28,8 @@ _EXAMPLES = {
 }
 _MISSING = re.compile(
     r"[-?.]*|#?n[/.]?[ad]\.?|nan|null|tb[acd]|no data|data deficient|un(?:available|certain)"
-    r"|(?:(?:population )?unknown|undetermined|varies|variable|various"
-    r"|not (?:known|applicable|available|recorded|evaluated))\b.*"
+    r"|(?:(?:population )?unknown|undetermined|not (?:known|applicable|available|recorded|evaluated))\b.*"
+    r"|(?:varies|variable|various)\b\D*"
 )
 _EXTINCT = re.compile(r"extinct(?: in (?:the )?wild)?\.?|(?:0 \(extinct\)|extinct \(0\))")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -121,7 +121,8 @@ def _upper_figure(
         unit = header.unit or units.BASE_UNITS[category]
         scale = None if any(token.kind is Kind.SCALE for token in tokens) else header.scale
         suffix = units.HeaderUnit(header.unit, scale).printed
-        high += [Token(Kind.SCALE, scale)] if scale else []
+        if scale:
+            low, high = (end and [*end, Token(Kind.SCALE, scale)] for end in (low, high))
     highs = _amounts(high, unit, category, notation)
     if low:
         least = min(_amounts(low, unit, category, notation, scaled=len(high) > 1 and high[1].kind is Kind.SCALE))

@@ -4,7 +4,7 @@ import hashlib
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
@@ -70,11 +70,16 @@ class Catalogue:
         """Each set's name and its number of cards."""
         return {row[0]: row[1] for row in self.database.query("SELECT set_name, count(*) FROM cards GROUP BY 1")}
 
-    def new_id(self, set_name: str, name: str) -> str:
+    def find_set(self, name: str) -> str | None:
+        """The set's own spelling of its name, which may differ in case, accents and punctuation."""
+        names = self.sets()
+        return name if name in names else next((each for each in names if slug(each) == slug(name)), None)
+
+    def new_id(self, set_name: str, name: str, reserved: Container[str] = ()) -> str:
         """An id that names the set and the card, so that it is the same in every household. It outlasts a rename."""
         stem = f"{slug(set_name)}.{slug(name)}"
         candidates = (stem if number == 1 else f"{stem}.{number}" for number in count(1))
-        return next(candidate for candidate in candidates if self.card(candidate) is None)
+        return next(candidate for candidate in candidates if candidate not in reserved and self.card(candidate) is None)
 
     def save(self, card: Card) -> None:
         columns: dict[str, object] = {
@@ -141,6 +146,10 @@ class Catalogue:
     def set_fact(self, set_name: str, fact: str) -> str | None:
         rows = self.database.query("SELECT json FROM set_facts WHERE set_name = ? AND fact = ?", (set_name, fact))
         return str(rows[0][0]) if rows else None
+
+    def set_facts(self, set_name: str) -> dict[str, str]:
+        rows = self.database.query("SELECT fact, json FROM set_facts WHERE set_name = ? ORDER BY fact", (set_name,))
+        return {row[0]: row[1] for row in rows}
 
     def put_set_fact(self, set_name: str, fact: str, json: str) -> None:
         with self.changing() as sql:

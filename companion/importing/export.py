@@ -1,0 +1,68 @@
+"""Writes a set out, as a table for a spreadsheet or as a set file for a friend."""
+
+import csv
+import io
+import re
+
+from companion.cards import Card, Category, Stat
+from companion.errors import UserError
+from companion.importing.columns import Detail
+from companion.importing.incoming import Contents, Incoming
+from companion.importing.setfile import write_set_file
+from companion.importing.spelling import as_text, figure, spell
+from companion.importing.units import BASE_UNITS
+from companion.storage.catalogue import Catalogue
+
+_STAT_HEADERS = ("Weight (kg)", "Speed (km/h)", "Lifespan (years)", "Population")
+
+
+def cards_of_set(set_name: str, catalogue: Catalogue) -> list[Card]:
+    """Never empty: a set that is not there is refused with the names of those that are."""
+    found = catalogue.find_set(set_name)
+    if found is None:
+        names = ", ".join(f"“{name}”" for name in catalogue.sets())
+        known = f"The sets are {names}." if names else "The catalogue is empty."
+        raise UserError(f"There is no set called “{set_name}”. {known}")
+    return catalogue.cards(found)
+
+
+def export_csv(set_name: str, catalogue: Catalogue) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["Name", *_STAT_HEADERS, *Detail])
+    for card in cards_of_set(set_name, catalogue):
+        details = {
+            Detail.EARTH: "yes" if card.earth else "",
+            Detail.TIER: card.tier,
+            Detail.HOLO_ONLY: "yes" if card.holo_only else "",
+            Detail.ANIMAL: as_text(card.animal),
+            Detail.ID: as_text(card.id),
+        }
+        stats = (_stat_cell(card.stat(category), category) for category in Category)
+        writer.writerow([as_text(card.name), *stats, *(details[each] for each in Detail)])
+    return text.getvalue().encode("utf-8-sig")  # without the byte-order mark, Excel garbles accents
+
+
+def export_set_file(set_name: str, catalogue: Catalogue) -> bytes:
+    with catalogue.database.transaction():  # one moment's view, even while cards are being taught
+        cards = cards_of_set(set_name, catalogue)
+        entries = tuple(
+            Incoming(
+                card,
+                tuple(filter(None, (catalogue.picture(view.digest) for view in catalogue.views(card.id)))),
+                tuple(catalogue.bindings(card.id)),
+            )
+            for card in cards
+        )
+        facts = catalogue.set_facts(cards[0].set_name)
+    return write_set_file(Contents(entries, set_name=cards[0].set_name, facts=facts))
+
+
+def _stat_cell(stat: Stat, category: Category) -> str:
+    """A lone figure in the header's unit is a number that sorts. Anything else stays as printed, and text."""
+    if stat.value is None:
+        return ""
+    text = spell(stat, category)
+    if re.fullmatch(rf"[0-9., ']+(?:{BASE_UNITS[category]})?", text):
+        return figure(stat.value, category)
+    return as_text(re.sub(r"(?<=[0-9]) ?[-–] ?(?=[0-9])", " to ", text))

@@ -1,0 +1,154 @@
+"""An import in two steps: a plan that changes nothing and can be shown, then all of it or none."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from pathlib import PurePath
+
+from companion.cards import STARTER_SET, Card, Category, Stat
+from companion.errors import UserError
+from companion.importing.incoming import Contents, Note, one_line, with_stats
+from companion.importing.limits import MAX_NAME_LENGTH
+from companion.importing.matching import digest, match
+from companion.importing.setfile import is_set_file, read_set_file
+from companion.importing.tables import read_table
+from companion.storage.catalogue import Binding, Catalogue, slug
+
+
+class Change(StrEnum):
+    NEW = "new"
+    CHANGED = "changed"
+    SAME = "same"
+
+
+@dataclass(frozen=True)
+class PlannedCard:
+    card: Card  # as it will be saved
+    before: Card | None
+    pictures: tuple[bytes, ...] = field(repr=False)  # only those that it lacks; so too the codes
+    bindings: tuple[Binding, ...]
+
+    @property
+    def change(self) -> Change:
+        if self.before is None:
+            return Change.NEW
+        return Change.CHANGED if self.card != self.before or self.pictures or self.bindings else Change.SAME
+
+
+@dataclass(frozen=True)
+class ImportPlan:
+    set_name: str
+    cards: tuple[PlannedCard, ...]
+    notes: tuple[Note, ...]
+    facts: Mapping[str, str]
+    contents: Contents = field(repr=False)
+    revision: int
+
+    def count(self, change: Change) -> int:
+        return sum(planned.change is change for planned in self.cards)
+
+
+def plan_import(data: bytes, file_name: str, set_name: str, catalogue: Catalogue) -> ImportPlan:
+    """For a table or a set file. An empty `set_name` means the set file's own name, or the table's file name."""
+    file_name = one_line(file_name) or "The file"
+    contents = read_set_file(data, file_name) if is_set_file(data, file_name) else read_table(data, file_name)
+    name = one_line(set_name) or contents.set_name or PurePath(file_name).stem
+    if len(name) > MAX_NAME_LENGTH:
+        raise UserError(f"A set's name may have at most {MAX_NAME_LENGTH} characters.")
+    return _compare(contents, name, catalogue)
+
+
+def apply_import(plan: ImportPlan, catalogue: Catalogue) -> ImportPlan:
+    """Returns what was done, which is planned afresh if the catalogue has changed since the preview."""
+    with catalogue.database.transaction():
+        if plan.revision != catalogue.revision:
+            plan = _compare(plan.contents, plan.set_name, catalogue)
+        for planned in plan.cards:
+            if planned.card != planned.before:
+                catalogue.save(planned.card)
+            for jpeg in planned.pictures:
+                catalogue.add_view(planned.card.id, jpeg)
+            for binding in planned.bindings:
+                catalogue.bind(binding)
+        for fact, json in plan.facts.items():
+            catalogue.put_set_fact(plan.set_name, fact, json)
+    return plan
+
+
+def _compare(contents: Contents, set_name: str, catalogue: Catalogue) -> ImportPlan:
+    revision = catalogue.revision
+    set_name = catalogue.find_set(set_name) or (STARTER_SET if slug(set_name) == slug(STARTER_SET) else set_name)
+    everything = {card.id: card for card in catalogue.cards()}
+    views = catalogue.views()
+    held = {(view.card_id, view.digest) for view in views}
+    meanings = {binding.code: everything[binding.card_id] for binding in catalogue.bindings()}
+    matches = match(contents.cards, [card for card in everything.values() if card.set_name == set_name], views)
+    newcomers = {index: entry.card for index, entry in enumerate(contents.cards) if index not in matches}
+    ids = _new_ids(newcomers, set_name, contents.set_name == set_name, catalogue)
+    notes, cards = list(contents.notes), []
+    for index, entry in enumerate(contents.cards):
+        before = matches.get(index)
+        if before:
+            card = _merged(before, entry.card)
+            notes += _overwritten(before, card)
+        else:
+            animal = entry.card.animal or slug(entry.card.name)
+            card = replace(entry.card, id=ids[index], animal=animal, set_name=set_name)
+        bindings = []
+        for binding in entry.bindings:
+            owner = meanings.get(binding.code)
+            if owner is None:
+                meanings[binding.code] = card
+                bindings.append(replace(binding, card_id=card.id))
+            elif owner.id != card.id:
+                cause = f"Its code {binding.code} is left out, since it means {owner.name} of {owner.set_name} here."
+                notes.append(Note(cause, card=card.name))
+        pictures = tuple(jpeg for jpeg in entry.pictures if (card.id, digest(jpeg)) not in held)
+        cards.append(PlannedCard(card, before, pictures, tuple(bindings)))
+    ours = catalogue.set_facts(set_name)
+    facts = {fact: json for fact, json in contents.facts.items() if fact not in ours}
+    return ImportPlan(set_name, tuple(cards), tuple(notes), facts, contents, revision)
+
+
+def _new_ids(cards: Mapping[int, Card], set_name: str, same_set: bool, catalogue: Catalogue) -> dict[int, str]:
+    """A file's id is kept where it is free and belongs to this set, so that printed codes go on naming their cards."""
+    ids: dict[int, str] = {}
+    taken: set[str] = set()
+    for index, card in cards.items():
+        prefix = card.id.partition(".")[0]
+        belongs = prefix == slug(set_name) or (same_set and prefix != slug(STARTER_SET))
+        if belongs and card.id not in taken and catalogue.card(card.id) is None and re.fullmatch(r"\w[\w.-]*", card.id):
+            ids[index] = card.id
+            taken.add(card.id)
+    for index, card in cards.items():
+        if index not in ids:
+            ids[index] = catalogue.new_id(set_name, card.name, reserved=taken)
+            taken.add(ids[index])
+    return ids
+
+
+def _merged(before: Card, offered: Card) -> Card:
+    """What the file lacks stays as it was."""
+    card = replace(
+        before,
+        name=before.name if slug(before.name) == slug(offered.name) else offered.name,
+        animal=offered.animal or before.animal,
+        earth=before.earth or offered.earth,
+        tier=before.tier if offered.tier is None else offered.tier,
+        holo_only=before.holo_only or offered.holo_only,
+    )
+    return with_stats(card, {each: _better(before.stat(each), offered.stat(each)) for each in Category})
+
+
+def _better(ours: Stat, offered: Stat) -> Stat:
+    return ours if offered.value in (None, ours.value) else offered
+
+
+def _overwritten(before: Card, card: Card) -> Iterator[Note]:
+    if card.name != before.name:
+        yield Note(f"It replaces the name {before.name}, as the two have the same picture.", card=card.name)
+    for category in Category:
+        old, new = before.stat(category), card.stat(category)
+        if old.value is not None and old.value != new.value:
+            yield Note(f"{new.printed} replaces {old.printed or old.value}.", card=card.name, category=category)

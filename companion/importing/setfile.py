@@ -1,0 +1,174 @@
+"""A set with its pictures, codes and facts as one zip file. docs/importing.md describes the format."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, JsonValue, ValidationError
+
+from companion.cards import Card, Category, Finish, Stat
+from companion.errors import UserError
+from companion.importing import limits
+from companion.importing.incoming import Contents, Incoming, one_line, with_stats
+from companion.importing.sheets import ZIP_START
+from companion.storage.catalogue import Binding
+from recognition.types import UnreadableError
+
+SET_FILE_SUFFIX = ".cardset"
+_VERSION = 1
+_MANIFEST = "set.json"
+_JPEG_START = b"\xff\xd8\xff"
+
+_Text = Annotated[str, Field(max_length=1000), AfterValidator(one_line)]
+_Name = Annotated[_Text, Field(pattern=r"\S")]
+
+
+class _Stat(BaseModel):
+    value: Annotated[str, Field(pattern=r"^[0-9]{1,120}(/[1-9][0-9]{0,120})?$")] | None = None
+    printed: _Text = ""
+
+
+class _Code(BaseModel):
+    text: Annotated[str, Field(min_length=1, max_length=8000)]
+    holo: bool | None = None
+    first_edition: bool | None = None
+
+
+class _Card(BaseModel):
+    id: _Name
+    name: _Name
+    animal: _Name
+    earth: bool = False
+    tier: Annotated[int, Field(gt=-(10**9), lt=10**9)] | None = None
+    holo_only: bool = False
+    stats: dict[Category, _Stat] = {}
+    pictures: list[str] = []
+    codes: list[_Code] = []
+
+
+class _Stamp(BaseModel):
+    format: Literal["animal-card-set"]
+    version: Annotated[int, Field(ge=1)]
+
+
+class _Manifest(_Stamp):
+    name: _Name
+    cards: Annotated[list[_Card], Field(min_length=1, max_length=limits.MAX_ROWS)]
+    facts: dict[_Name, JsonValue] = {}
+
+
+def is_set_file(data: bytes, file_name: str) -> bool:
+    if not data.startswith(ZIP_START):
+        return False
+    limits.refuse_past(limits.MAX_SET_FILE_BYTES, len(data), file_name, "for a set file")
+    with limits.opened_zip(data, file_name) as archive:
+        return _MANIFEST in archive.namelist()
+
+
+def read_set_file(data: bytes, file_name: str) -> Contents:
+    with limits.opened_zip(data, file_name) as archive:
+        sizes = {member.filename: member.file_size for member in archive.infolist()}
+        limits.refuse_past(limits.MAX_SET_FILE_BYTES, sum(sizes.values()), file_name, "for an unpacked set file")
+        limits.refuse_past(limits.MAX_MANIFEST_BYTES, sizes[_MANIFEST], file_name, f"for its {_MANIFEST}")
+        manifest = _parse(limits.unpack(archive, _MANIFEST), file_name)
+        owners = {path: card.name for card in manifest.cards for path in card.pictures}
+        if lost := next((path for path in owners if path not in sizes), None):
+            raise UserError(f"{file_name} lacks a picture of {owners[lost]}. Export the set again.")
+        stored = sum(sizes[path] for card in manifest.cards for path in card.pictures)
+        limits.refuse_past(limits.MAX_SET_FILE_BYTES, stored, file_name, "for an unpacked set file")
+        pictures = {path: limits.unpack(archive, path) for path in owners}
+    pixels = 0
+    for path, jpeg in pictures.items():
+        pixels += _checked_pixels(jpeg, f"The picture of {owners[path]} in {file_name}")
+        limits.refuse_past(limits.MAX_SET_PIXELS, pixels, file_name, "pixels in all its pictures")
+    return Contents(
+        tuple(_incoming(card, pictures) for card in manifest.cards),
+        set_name=manifest.name,
+        facts={fact: json.dumps(value) for fact, value in manifest.facts.items()},
+    )
+
+
+def write_set_file(contents: Contents) -> bytes:
+    """The same contents give the same bytes. Markers stay behind, since each household hands out its own."""
+    paths: dict[bytes, str] = {}
+    for entry in contents.cards:
+        for jpeg in entry.pictures:
+            paths.setdefault(jpeg, f"pictures/{len(paths) + 1}.jpg")
+    manifest = _Manifest(
+        format="animal-card-set",
+        version=_VERSION,
+        name=contents.set_name,
+        cards=[_outgoing(entry, paths) for entry in contents.cards],
+        facts={fact: json.loads(text) for fact, text in contents.facts.items()},
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_MANIFEST), manifest.model_dump_json(indent=1), zipfile.ZIP_DEFLATED)
+        for jpeg, path in paths.items():
+            archive.writestr(zipfile.ZipInfo(path), jpeg)
+    limits.refuse_past(limits.MAX_SET_FILE_BYTES, file.tell(), f"The set {contents.set_name}", "for a set file")
+    return file.getvalue()
+
+
+def _parse(text: bytes, file_name: str) -> _Manifest:
+    try:
+        if _Stamp.model_validate_json(text).version > _VERSION:
+            raise UserError(f"{file_name} was written by a newer version. Update the program to import it.")
+        return _Manifest.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = one_line(" ".join([_MANIFEST, ".".join(map(str, first["loc"]))]))[:100]
+        raise UserError(f"{file_name} is not a sound set file ({place}: {first['msg']}). Export it again.") from error
+
+
+def _checked_pixels(jpeg: bytes, name: str) -> int:
+    from recognition.photos import read_photo  # a table has no use for OpenCV
+
+    if not jpeg.startswith(_JPEG_START):
+        raise UserError(f"{name} is not a JPEG.")
+    try:
+        height, width = read_photo(jpeg, name).shape[:2]
+    except UnreadableError as error:
+        raise UserError(str(error)) from error
+    if height * width > limits.MAX_PICTURE_PIXELS:
+        raise UserError(f"{name} is past the limit of {limits.MAX_PICTURE_PIXELS:,} pixels.")
+    return int(height * width)
+
+
+def _incoming(entry: _Card, pictures: Mapping[str, bytes]) -> Incoming:
+    card = Card(entry.id, entry.name, entry.animal, earth=entry.earth, tier=entry.tier, holo_only=entry.holo_only)
+    stats = {
+        category: Stat(None if stat.value is None else Fraction(stat.value), stat.printed)
+        for category, stat in entry.stats.items()
+    }
+    return Incoming(
+        with_stats(card, stats),
+        tuple(pictures[path] for path in entry.pictures),
+        tuple(Binding(code.text, card.id, Finish(code.holo, code.first_edition)) for code in entry.codes),
+    )
+
+
+def _outgoing(entry: Incoming, paths: Mapping[bytes, str]) -> _Card:
+    card = entry.card
+    stats = {category: card.stat(category) for category in Category}
+    return _Card(
+        id=card.id,
+        name=card.name,
+        animal=card.animal,
+        earth=card.earth,
+        tier=card.tier,
+        holo_only=card.holo_only,
+        stats={
+            category: _Stat(value=None if stat.value is None else str(stat.value), printed=stat.printed)
+            for category, stat in stats.items()
+        },
+        pictures=[paths[jpeg] for jpeg in entry.pictures],
+        codes=[
+            _Code(text=binding.code, holo=binding.finish.holo, first_edition=binding.finish.first_edition)
+            for binding in entry.bindings
+            if isinstance(binding.code, str)
+        ],
+    )

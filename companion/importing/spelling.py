@@ -1,0 +1,54 @@
+"""Writes text and values so that a spreadsheet leaves them alone and our reader gets them back."""
+
+import re
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from companion.cards import Category, Stat
+from companion.importing.numerals import Notation, Role
+from companion.importing.units import unit_factor
+from companion.importing.values import read_value
+
+# What a spreadsheet would run as a formula, or take for a number, a date or a truth value.
+_NOT_LEFT_ALONE = re.compile(
+    r"[=+\-@'\t\r＝＋－＠].*|[\d\W]*\d[\d\W]*(?:e[-+]?\d+)?|true|false"
+    r"|(?:\d+\W*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?:\W*\d+|(?<=\d\W...))",
+    re.IGNORECASE | re.DOTALL,
+)
+_OPPOSITES = (Notation(Role.THOUSANDS, Role.DECIMAL), Notation(Role.DECIMAL, Role.THOUSANDS))
+_DIGITS = Context(prec=30)
+
+
+def as_text(text: str) -> str:
+    """With a leading apostrophe where a spreadsheet would not take it as text."""
+    return f"'{text}" if _NOT_LEFT_ALONE.fullmatch(text) else text
+
+
+def from_text(cell: str) -> str:
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
+def spell(stat: Stat, category: Category) -> str:
+    """Text that reads back as exactly this value in any context: as printed if that does, and empty if unknown."""
+    if stat.value is None:
+        return ""
+    if all(read_value(stat.printed, category, notation=each).stat.value == stat.value for each in _OPPOSITES):
+        return stat.printed
+    return figure(stat.value, category)
+
+
+def figure(value: Fraction, category: Category) -> str:
+    """In the base unit, or in a smaller one where the decimals would not end, as with 8 months."""
+    for unit in ("month", "day", "hour", "minute") if category is Category.LIFESPAN and not _ends(value) else ():
+        if _ends(amount := value / unit_factor(unit, category)):
+            return f"{_decimals(amount)} {unit}s"
+    return _decimals(value)
+
+
+def _ends(number: Fraction) -> bool:
+    return 10**_DIGITS.prec % number.denominator == 0
+
+
+def _decimals(number: Fraction) -> str:
+    text = f"{_DIGITS.divide(Decimal(number.numerator), Decimal(number.denominator)):f}"
+    return f"{text}0" if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) else text
