@@ -1,0 +1,173 @@
+"""Follows one known card from frame to frame, to a fraction of a pixel."""
+
+import math
+
+import cv2
+import numpy as np
+
+from recognition.geometry import Quad, as_quad, centre, clip_box, flatten, rectangle, sides_px, width_px
+from recognition.types import CARD_SIZE_PX, Frame, Image, Point
+
+_SIZE = (158, 220)  # at which the card is aligned: 2.5 px a millimetre
+_SEARCH_SIDES_PX = (640, 1920)  # a near card is found in the cheap first search, a far one in the second
+_SEARCH_EVERY_S = 0.3
+_MIN_MATCHES = 7
+_MIN_AGREEING = 0.25  # share of the followed points that must fit one plane; unrelated pictures stay under 0.15
+_AGREE_PX = 1.0
+_REACH = 0.9  # card widths; the centre of a copy that lies edge to edge is one width away
+_CLEARLY_NEARER = 1.3  # a copy that looks this much larger is the one being held up
+
+
+class Follower:
+    """`near` is where the wanted copy lies, when there may be others."""
+
+    def __init__(self, reference: Image, near: Point | None) -> None:
+        self._picture = cv2.resize(reference, CARD_SIZE_PX, interpolation=cv2.INTER_AREA)
+        self._sift = cv2.SIFT.create(contrastThreshold=0.02)
+        self._keypoints, self._descriptors = self._sift.detectAndCompute(self._picture, None)
+        self._detail = _detail(np.asarray(cv2.resize(reference, _SIZE, interpolation=cv2.INTER_AREA), np.uint8))
+        self._points = _points_to_follow(self._detail)
+        self._near = near
+        self._last: Quad | None = None
+        self._step = np.zeros(2, np.float32)
+        self._other_copies: list[Point] = []
+        self._searched_at = -math.inf
+        self.torn_between_copies = False
+
+    def follow(self, frame: Frame) -> Quad | None:
+        """The card's corners, from its own top left, or None while it cannot be seen."""
+        found = None
+        if self._last is not None:
+            found = self._align(frame.image, self._last + self._step)
+        if found is None and abs(frame.time - self._searched_at) >= _SEARCH_EVERY_S:
+            self._searched_at = frame.time
+            found = self._search(frame.image)
+            self._step[:] = 0
+        elif found is not None and self._last is not None:
+            self._step = (found - self._last).mean(axis=0)
+        if found is None or self._is_other_copy(found):
+            self._step[:] = 0
+            return None
+        self._last = found
+        return found
+
+    def _is_other_copy(self, quad: Quad) -> bool:
+        """Whether the track has leapt to where another copy lay. Carrying the card over that copy is no leap."""
+        if self._last is None:
+            return False
+        here = centre(quad)
+        moved = math.dist(here, centre(self._last))
+        return any(math.dist(here, other) < min(moved, width_px(quad) / 2) for other in self._other_copies)
+
+    def _search(self, image: Image) -> Quad | None:
+        for side_px in _SEARCH_SIDES_PX:
+            chosen = self._choose(self._copies(image, side_px))
+            if chosen is not None or max(image.shape) <= side_px:
+                break
+        return chosen
+
+    def _choose(self, copies: list[Quad]) -> Quad | None:
+        places = [] if self._last is None else [centre(self._last)]
+        places += [self._near] if self._near else []
+        if not places:
+            copies.sort(key=width_px, reverse=True)
+            self.torn_between_copies = len(copies) > 1 and width_px(copies[0]) < _CLEARLY_NEARER * width_px(copies[1])
+            chosen = copies[0] if copies and not self.torn_between_copies else None
+        else:
+
+            def distance(quad: Quad) -> float:
+                return min(math.dist(centre(quad), place) for place in places) / width_px(quad)
+
+            chosen = min(copies, key=distance, default=None)
+            alone = self._near is None and not self._other_copies and len(copies) == 1
+            if chosen is not None and not alone and distance(chosen) > _REACH:
+                chosen = None
+        if chosen is not None and self._last is None:
+            self._other_copies = [centre(each) for each in copies if each is not chosen]
+        return chosen
+
+    def _copies(self, image: Image, side_px: int) -> list[Quad]:
+        scale = min(1.0, side_px / max(image.shape))
+        grey = cv2.resize(
+            cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
+        )
+        left = top = 0
+        if self._near and side_px > _SEARCH_SIDES_PX[0]:
+            x, y = centre(self._last) if self._last is not None else self._near
+            box = (int(x * scale) - 320, int(y * scale) - 320, 640, 640)
+            left, top, width, height = clip_box(box, np.asarray(grey, np.uint8))
+            grey = grey[top : top + height, left : left + width]
+        if min(grey.shape) < 32 or min(len(self._keypoints), len(self._points)) < _MIN_MATCHES:
+            return []
+        stretched = cv2.convertScaleAbs(grey, alpha=min(5.0, 255 / max(int(grey.max()), 1)))
+        keypoints, descriptors = self._sift.detectAndCompute(stretched, None)
+        if len(keypoints) < _MIN_MATCHES:
+            return []
+        # From the frame to the reference, so that two copies do not spoil each other's ratio test.
+        pairs = cv2.BFMatcher().knnMatch(descriptors, self._descriptors, 2)
+        matches = [best for best, second in pairs if best.distance < 0.8 * second.distance]
+        on_card = np.array([self._keypoints[each.trainIdx].pt for each in matches], np.float32).reshape(-1, 2)
+        seen = np.array([keypoints[each.queryIdx].pt for each in matches], np.float32).reshape(-1, 2)
+        seen = (seen + np.array((left, top), np.float32) + 0.5) / scale - 0.5
+        copies: list[Quad] = []
+        for _ in range(4):
+            if len(seen) < _MIN_MATCHES:
+                break
+            rough, agreeing = cv2.estimateAffine2D(on_card, seen, ransacReprojThreshold=5 / scale, maxIters=5000)
+            if rough is None or agreeing.sum() < _MIN_MATCHES:
+                break
+            used = agreeing.ravel() > 0
+            quad = self._align(image, as_quad(cv2.transform(rectangle(CARD_SIZE_PX)[None], rough)[0]), rounds=5)
+            if quad is not None:
+                used |= [cv2.pointPolygonTest(quad, (float(x), float(y)), False) >= 0 for x, y in seen]
+                if all(math.dist(centre(quad), centre(other)) > width_px(quad) / 4 for other in copies):
+                    copies.append(quad)
+            on_card, seen = on_card[~used], seen[~used]
+        return copies
+
+    def _align(self, image: Image, quad: Quad, rounds: int = 3) -> Quad | None:
+        """Improves a guess at the corners. Always against the reference, so errors do not add up."""
+        outline, agreeing_share = rectangle(_SIZE), 0.0
+        for _ in range(rounds):
+            if not _is_card_shaped(quad, image):
+                return None
+            seen = _detail(flatten(image, quad, _SIZE))
+            stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
+            moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+                self._detail, seen, self._points, self._points.copy(), winSize=(16, 16), maxLevel=2, criteria=stop
+            )
+            kept = followed.ravel() > 0
+            if kept.sum() < _MIN_MATCHES:
+                return None
+            shift, agreeing = cv2.findHomography(self._points[kept], moved[kept], cv2.RANSAC, _AGREE_PX, maxIters=300)
+            if shift is None:
+                return None
+            agreeing_share = agreeing.sum() / len(self._points)
+            corrected = cv2.perspectiveTransform(outline[None], shift)
+            quad = as_quad(cv2.perspectiveTransform(corrected, cv2.getPerspectiveTransform(outline, quad))[0])
+            if np.abs(corrected - outline).max() < 1.5:
+                break
+        return quad if agreeing_share >= _MIN_AGREEING and _is_card_shaped(quad, image) else None
+
+
+def _is_card_shaped(quad: Quad, image: Image) -> bool:
+    if not np.abs(quad).max() < 3 * max(image.shape):
+        return False
+    sides = sides_px(quad)
+    upright = cv2.isContourConvex(quad) and cv2.contourArea(quad, oriented=True) > 0
+    return bool(upright and sides.min() > max(24, sides.max() / 4))
+
+
+def _detail(card: Image) -> Image:
+    """The print with its local contrast made even, which glare, foil and exposure hardly change."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 0.8)
+    detail = grey - cv2.blur(grey, (11, 11))
+    contrast = np.sqrt(np.abs(cv2.blur(detail * detail, (15, 15)))) + 2
+    return np.asarray(np.clip(128 + 50 * detail / contrast, 0, 255), np.uint8)
+
+
+def _points_to_follow(detail: Image) -> Quad:
+    inside = np.zeros_like(detail)
+    inside[8:-8, 8:-8] = 1  # nearer the edge, a point's window would take in the room
+    points = cv2.goodFeaturesToTrack(detail, 110, 0.03, 11, mask=inside, blockSize=7)
+    return np.asarray([] if points is None else points, np.float32).reshape(-1, 2)

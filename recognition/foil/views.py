@@ -1,0 +1,106 @@
+"""A flattened card as a grid of cells, and which of them can be trusted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.foil.colour import Flags, Floats
+from recognition.geometry import Quad, flatten, rectangle
+from recognition.types import Image
+
+GRID = (42, 58)  # cells of 1.5 mm: fine enough for a foil frame, coarse enough to calm noise
+_VIEW_SIZE = (5 * GRID[0], 5 * GRID[1])
+_PRINT_SIZE = (2 * GRID[0], 2 * GRID[1])
+_CLIPPED_ABOVE, _CLIPPED_BELOW = 247, 6  # levels; compression smears a clipped channel by about this much
+_PRINT_CONTRAST = 5.0  # levels; a part of the reference with less has no print to compare
+_SAME_PRINT = 0.35  # local correlation; the same print gives about 0.9 and another about 0
+_FINGER_CELLS = 5  # nothing narrower than this is a finger
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The card in one frame."""
+
+    outline: Quad
+    picture: Image
+    in_frame: Flags
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Arrays of views × rows × columns, with colours along a last axis."""
+
+    colours: Floats
+    clipped: Flags
+    dazzled: Flags
+    hidden: Flags
+    other_print: float  # share of the reference's print that was not there
+
+    @property
+    def usable(self) -> Flags:
+        usable = ~(self.dazzled | self.hidden)
+        usable[:, [0, -1]] = usable[:, :, [0, -1]] = False  # the outermost cells take in some of the room
+        return usable
+
+
+def view_of(image: Image, outline: Quad) -> View:
+    height, width = image.shape[:2]
+    to_grid = cv2.getPerspectiveTransform(outline, rectangle(GRID))
+    in_frame = np.ones(GRID[::-1], np.bool_)
+    if outline.min() < 0 or (outline.max(axis=0) > (width, height)).any():
+        in_frame = cv2.warpPerspective(np.ones((height, width), np.uint8), to_grid, GRID) > 0
+    return View(outline, flatten(image, outline, _VIEW_SIZE), in_frame)
+
+
+def cells_of(views: Sequence[View], reference: Image) -> Cells:
+    colours = np.array([_shrunk(view.picture.astype(np.float32) / 255, GRID) for view in views])
+    high = np.array([_shrunk((view.picture > _CLIPPED_ABOVE).astype(np.float32), GRID) for view in views]) > 0.25
+    low = colours < _CLIPPED_BELOW / 255
+    wanted = _print(reference)
+    prints = [_print(view.picture) for view in views]
+    printed = _shrunk(_local(wanted * wanted), GRID) > _PRINT_CONTRAST**2
+    expected = _shrunk(reference.astype(np.float32) / 255, GRID)
+    hidden = np.array(
+        [
+            _fingers(colour, expected, printed, _likeness(seen, wanted)) | ~view.in_frame
+            for colour, seen, view in zip(colours, prints, views, strict=True)
+        ]
+    )
+    differs = _likeness(np.mean(prints, axis=0), wanted) < _SAME_PRINT
+    comparable = printed & (hidden.mean(axis=0) < 0.5)
+    comparable[:3] = comparable[-3:] = comparable[:, :3] = comparable[:, -3:] = False
+    other_print = (differs & comparable).sum() / max(comparable.sum(), 1)
+    return Cells(colours, high | low, high.sum(axis=3) > 1, hidden, float(other_print))
+
+
+def _shrunk(picture: Floats, size: tuple[int, int]) -> Floats:
+    return np.asarray(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), np.float32)
+
+
+def _local(values: Floats) -> Floats:
+    return np.asarray(cv2.blur(values, (9, 9)), np.float32)
+
+
+def _print(picture: Image) -> Floats:
+    grey = _shrunk(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), _PRINT_SIZE)
+    return np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.6) - cv2.blur(grey, (7, 7)), np.float32)
+
+
+def _likeness(seen: Floats, wanted: Floats) -> Floats:
+    return _shrunk(_local(seen * wanted) / np.sqrt(np.abs(_local(seen * seen) * _local(wanted * wanted)) + 1), GRID)
+
+
+def _fingers(colours: Floats, expected: Floats, printed: Flags, likeness: Floats) -> Flags:
+    """Finger-sized patches of skin colour that reach in from the edge and do not show the card's print."""
+    hue, saturation, _ = cv2.split(cv2.cvtColor(colours, cv2.COLOR_BGR2HSV))
+    skin = ((hue < 42) | (hue > 340)) & (saturation > 0.1) & (saturation < 0.8)
+    gain = np.median((colours + 0.05) / (expected + 0.05), axis=(0, 1))
+    unexpected = np.linalg.norm(colours - expected * gain, axis=2) > 0.1
+    suspect = skin & np.where(printed, likeness < 0.7, unexpected)
+    finger = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (_FINGER_CELLS, _FINGER_CELLS))
+    _, patches = cv2.connectedComponents(cv2.morphologyEx(suspect.astype(np.uint8), cv2.MORPH_OPEN, finger))
+    at_edge = np.concatenate([patches[1], patches[-2], patches[:, 1], patches[:, -2]])
+    reaching_in = np.isin(patches, at_edge[at_edge > 0])
+    return cv2.dilate(reaching_in.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
