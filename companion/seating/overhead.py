@@ -1,0 +1,137 @@
+"""Seats as zones of a table that is seen from above."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from companion.seating.sight import SeatSight, SeatState
+from companion.seating.tokens import cards_in
+from companion.seating.zones import BumpLog, Zone, depth, place_of, surroundings
+from recognition.evidence import look_alike
+from recognition.geometry import area
+from recognition.scene import Scene, Track
+
+_FREE_S = 0.05  # at rest, for a card with no hand on it
+_HELD_S = 0.7  # under a hand, which may be on its way to another seat
+_SWEPT_S = 1  # for a card that was judged in another seat just now, and may be on its way to a pile
+_QUESTION_S = 1  # before asking about a card or two: they may be down for only two seconds
+_BUSY_CARDS = 0.3  # this much of a card's area, covered, is not an empty seat
+_USUAL_CARD_SHARE = 0.01  # of the frame, until a card has been seen
+
+
+@dataclass
+class _Seat:
+    tracks: list[Track] = field(default_factory=list)
+    busy: bool = True
+    judged: dict[int, Track] = field(default_factory=dict)  # since the seat was last seen empty
+    blind: bool = False  # it was judged while the camera could not see what lay there
+    question_since: float | None = None
+
+
+class Seating:
+    def __init__(self, zones: Mapping[int, Zone]) -> None:
+        self.zones = dict(zones)
+        self.lost = False
+        self._seats = {number: _Seat() for number in zones}
+        self._bumps = BumpLog()
+        self._just_judged: list[Track] = []
+        self._card_share = _USUAL_CARD_SHARE
+
+    def observe(self, scene: Scene) -> dict[int, SeatSight]:
+        self._follow_camera(scene)
+        if self.lost:
+            return dict.fromkeys(self.zones, SeatSight(SeatState.WAITING))
+        owners = [(self._owner(track, scene), track) for track in cards_in(scene)]
+        for number, seat in self._seats.items():
+            seat.tracks = [track for owner, track in owners if owner == number]
+            self._arm(seat, self.zones[number], scene)
+        return {number: self._sight(seat, scene) for number, seat in self._seats.items()}
+
+    def consume(self) -> None:
+        """Whatever lies in the seats now, named or not, will not be played again."""
+        self._just_judged = [track for seat in self._seats.values() for track in seat.tracks]
+        for seat in self._seats.values():
+            seat.judged = {track.id: track for track in seat.tracks} or seat.judged
+            seat.blind = seat.busy and not seat.tracks and not seat.judged
+
+    def _follow_camera(self, scene: Scene) -> None:
+        for bump in self._bumps.news(scene):
+            self.zones = {number: tuple(map(bump.follow, zone)) for number, zone in self.zones.items()}
+            middles = [[sum(each) / len(zone) for each in zip(*zone, strict=True)] for zone in self.zones.values()]
+            self.lost |= bump.mapping is None or not all(0 < each < 1 for middle in middles for each in middle)
+
+    def _owner(self, track: Track, scene: Scene) -> int | None:
+        place = place_of(track, scene)
+        deepest, number = max(((depth(zone, place), number) for number, zone in self.zones.items()), default=(-1, 0))
+        return number if deepest >= 0 else None
+
+    def _arm(self, seat: _Seat, zone: Zone, scene: Scene) -> None:
+        """Forgets what was judged once the seat has been seen empty."""
+        for track in seat.tracks:
+            if track.sighting.card_id:
+                self._card_share = area(scene.fractions(track.sighting.corners))
+            if seat.blind or (track.id in seat.judged and not self._is_swapped(track, seat.judged[track.id])):
+                seat.judged[track.id] = track if track.sighting.card_id else seat.judged.get(track.id, track)
+        limit = _BUSY_CARDS * self._card_share
+        seat.busy = not seat.tracks and scene.busy_share(zone) > limit
+        seat.blind &= seat.busy
+        # Only round where the card lay, since an elbow may rest in a corner of the zone all evening.
+        if not seat.tracks and all(
+            scene.busy_share(zone, surroundings(track, scene, 1.3)) <= limit for track in seat.judged.values()
+        ):
+            seat.judged = {}
+
+    @staticmethod
+    def _is_swapped(track: Track, judged: Track) -> bool:
+        names = {track.sighting.card_id, judged.sighting.card_id}
+        return None not in names and len(names) == 2
+
+    def _is_judged(self, track: Track, seat: _Seat, scene: Scene) -> bool:
+        if not seat.judged:
+            return False
+        if track.id in seat.judged:
+            return not self._is_swapped(track, seat.judged[track.id])
+        return any(_may_be(track, other) for other in [*seat.judged.values(), *self._swept(scene)])
+
+    def _swept(self, scene: Scene) -> list[Track]:
+        """The cards of the last round that no longer lie in view where they were judged."""
+        in_view = {track.id for track in scene.tracks if not track.hidden}
+        return [track for track in self._just_judged if track.id not in in_view]
+
+    def _sight(self, seat: _Seat, scene: Scene) -> SeatSight:
+        fresh = [track for track in seat.tracks if not self._is_judged(track, seat, scene)]
+        asked_since, seat.question_since = seat.question_since, None
+        if not fresh:
+            if seat.tracks:
+                return SeatSight(SeatState.JUDGED, seat.tracks[-1])
+            return SeatSight(SeatState.HAND if seat.busy else SeatState.WAITING)
+        track = fresh[-1]
+        # A judged thing that was never named may be a deck or a coaster that is there to stay.
+        rivals = [
+            each
+            for each in seat.tracks
+            if each is not track and (each in fresh or (each.sighting.card_id and not each.hidden))
+        ]
+        if track.hidden:
+            return SeatSight(SeatState.HAND, track)
+        if track.sighting.card_id and not rivals:
+            rested = scene.time - track.since >= self._rest_needed_s(track, seat, scene)
+            return SeatSight(SeatState.NAMED if rested else SeatState.LOOKING, track)
+        if any(each.touched for each in (track, *rivals)):
+            return SeatSight(SeatState.HAND, track)
+        seat.question_since = max(scene.time if asked_since is None else asked_since, track.since)
+        if scene.time - seat.question_since < _QUESTION_S or not all(each.settled for each in fresh):
+            return SeatSight(SeatState.LOOKING, track)
+        return SeatSight(SeatState.CROWDED if rivals else SeatState.UNSURE, track)
+
+    def _rest_needed_s(self, track: Track, seat: _Seat, scene: Scene) -> float:
+        twins = [each for each in self._just_judged if each.sighting.card_id == track.sighting.card_id]
+        zone = next(self.zones[number] for number, each in self._seats.items() if each is seat)
+        if twins and all(depth(zone, place_of(each, scene)) < 0 for each in twins):
+            return _SWEPT_S + (_HELD_S if track.touched else 0)
+        return _HELD_S if track.touched else _FREE_S
+
+
+def _may_be(track: Track, other: Track) -> bool:
+    if track.sighting.card_id and other.sighting.card_id:
+        return track.sighting.card_id == other.sighting.card_id
+    return look_alike(track.crop, other.crop)

@@ -1,0 +1,22 @@
+"""What the camera makes of one seat."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from recognition.scene import Track
+
+
+class SeatState(StrEnum):
+    WAITING = "waiting"
+    HAND = "hand"  # something is in the way
+    LOOKING = "looking"
+    NAMED = "named"
+    UNSURE = "unsure"  # a card lies at rest, and looking longer will not name it
+    CROWDED = "crowded"  # two cards, and they are staying
+    JUDGED = "judged"  # the card has been played already
+
+
+@dataclass(frozen=True)
+class SeatSight:
+    state: SeatState
+    track: Track | None = None

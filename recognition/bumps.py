@@ -1,0 +1,190 @@
+"""Tells a camera that trembles or was bumped from things that move on the table."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import cv2
+import numpy as np
+
+from recognition.thumbnail import Mask, Thumbnail, grown, without_specks
+
+_PATCH_PX = 11
+_GRID = (12, 8)  # one landmark a cell
+_MIN_CONTRAST = 2.5  # levels of standard deviation in a patch; wood grain has more and a plain table less
+_HOLDS = 0.75  # correlation of a patch with itself; it falls below this at about a pixel's shift
+_MIN_LANDMARKS = 4
+_STEADY_SHARE = 0.6  # of the landmarks in place
+_FOUND_SHARE = 0.3  # ten arms hide up to half of them, and a bump takes more out of view
+_LOST_SHARE = 0.12
+_TEXTURED_SHARE = 0.3  # of the cells, with a landmark on the table itself
+_TREMBLE_PX = 2.5  # anything less is steadied and not reported
+_MAX_ZOOM = 1.25
+_SPREAD_SHARE = 0.25  # of the frame's long side: further than one card reaches
+_UNEXPLAINED_SHARE = 0.01  # of the picture
+_CALM_S, _GIVE_UP_S = 0.1, 1.5
+_RENEW_EVERY_S = 0.4
+
+_IDENTITY = np.eye(2, 3)
+_OFFSETS = np.mgrid[:_PATCH_PX, :_PATCH_PX][::-1].reshape(2, -1).T - _PATCH_PX // 2
+
+
+class Camera(Enum):
+    STEADY = auto()
+    UNSURE = auto()  # nothing of the table is where it was
+    MOVED = auto()
+    LOST = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class _Landmarks:
+    picture: Thumbnail
+    places: np.ndarray
+    patches: np.ndarray
+    textured: bool  # if not, they are only cards, which can also move all together
+    time: float
+
+    def holding(self, now: Thumbnail, mapping: np.ndarray) -> np.ndarray:
+        patches, _ = _patches(now, self.places, mapping)
+        return np.asarray((patches * self.patches).sum(axis=1) > _HOLDS)
+
+
+class Steadier:
+    def __init__(self) -> None:
+        self.mapping: np.ndarray = _IDENTITY  # from the steadied thumbnail to the one just seen
+        self._landmarks: _Landmarks | None = None
+        self._unsure_since: float | None = None
+
+    def see(self, now: Thumbnail, time: float, calm_s: float) -> Camera:
+        """`calm_s` is how long nothing has changed. After MOVED or LOST, start again with a new Steadier."""
+        marks = self._landmarks
+        held = 1.0 if marks is None else float(marks.holding(now, self.mapping).mean())
+        unsure_since, self._unsure_since = self._unsure_since or time, None
+        if marks is None or held >= _STEADY_SHARE:
+            return Camera.STEADY
+        mapping = _register(marks, now, held, far=(marks.textured and held < _FOUND_SHARE) or calm_s >= _CALM_S)
+        if mapping is not None and _reach_px(mapping, now.size) < _TREMBLE_PX:
+            self.mapping = mapping
+            return Camera.STEADY
+        if mapping is not None and (marks.textured or (calm_s >= _CALM_S and _explains(marks, now, mapping))):
+            self.mapping = mapping
+            return Camera.MOVED
+        if marks.textured and held < _LOST_SHARE:
+            self._unsure_since = unsure_since
+            return Camera.LOST if time - unsure_since > _GIVE_UP_S else Camera.UNSURE
+        return Camera.STEADY
+
+    def steadied(self, now: Thumbnail) -> Thumbnail:
+        if self.mapping is _IDENTITY:
+            return now
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return Thumbnail(
+            cv2.warpAffine(now.image, self.mapping, now.size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        )
+
+    def renew(self, now: Thumbnail, time: float, moving: Mask, things: Mask, *, changed: bool) -> None:
+        """Chooses landmarks in a steadied picture. `things` is whatever is not the table."""
+        marks = self._landmarks
+        if marks and (time - marks.time < _RENEW_EVERY_S or not changed):
+            return
+        margin, (columns, rows) = _PATCH_PX // 2, _GRID
+        strength = cv2.cornerMinEigenVal(now.grey, 5)
+        strength[grown(moving, margin) > 0] = 0
+        width, height = (now.size[0] - 2 * margin) // columns, (now.size[1] - 2 * margin) // rows
+        if not width or not height:
+            return
+        inner = strength[margin : margin + rows * height, margin : margin + columns * width]
+        cells = inner.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(rows * columns, -1)
+        best, cell = cells.argmax(axis=1), np.arange(len(cells))
+        places = np.column_stack([cell % columns * width + best % width, cell // columns * height + best // width])
+        places += margin
+        patches, contrast = _patches(now, places, _IDENTITY)
+        good = (contrast > _MIN_CONTRAST) & (cells.max(axis=1) > 0)
+        on_table = good & (grown(things, margin)[places[:, 1], places[:, 0]] == 0)
+        textured = bool(on_table.mean() >= _TEXTURED_SHARE)
+        if marks and marks.textured and not textured and np.count_nonzero(moving):
+            return
+        chosen = on_table if textured else good
+        enough = np.count_nonzero(chosen) >= _MIN_LANDMARKS
+        self._landmarks = _Landmarks(now, places[chosen], patches[chosen], textured, time) if enough else None
+
+
+def _patches(picture: Thumbnail, places: np.ndarray, mapping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each with no mean and unit length, and how much contrast it had."""
+    points = cv2.transform((places[:, None] + _OFFSETS).astype(np.float32), mapping)
+    patches = cv2.remap(picture.grey, points, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload]
+    patches -= patches.mean(axis=1, keepdims=True)
+    lengths = np.linalg.norm(patches, axis=1)
+    return patches / (lengths[:, None] + 1e-3), lengths / _PATCH_PX
+
+
+def _register(marks: _Landmarks, now: Thumbnail, held: float, far: bool) -> np.ndarray | None:
+    """The mapping that puts most landmarks back in place, if it does plainly better than the present one."""
+    starts = [np.zeros(2)]
+    if far:
+        before, after = (_fine_detail(each) for each in (marks.picture, now))
+        window = cv2.createHanningWindow(now.size, cv2.CV_32F)
+        starts.append(np.array(cv2.phaseCorrelate(before, after, window)[0]))
+    fits = [_flow(marks, now, start, levels) for start, levels in zip(starts, (2, 1), strict=False)]
+    if far and marks.textured:
+        fits.append(_matched(marks.picture, now))
+    best, best_share = None, max(_FOUND_SHARE, held + 0.15)
+    for fit in fits:
+        if fit is not None and 1 / _MAX_ZOOM < np.hypot(*fit[:, 0]) < _MAX_ZOOM:
+            holding = marks.holding(now, fit)
+            if holding.mean() > best_share and np.ptp(marks.places[holding], axis=0).max() > _SPREAD_SHARE * max(
+                now.size
+            ):
+                best, best_share = fit, holding.mean() + 0.05  # a pattern that repeats fits further away as well
+    return best
+
+
+def _fine_detail(picture: Thumbnail) -> np.ndarray:
+    grey = picture.grey.astype(np.float32)
+    return np.asarray(np.clip(grey - cv2.blur(grey, (9, 9)), -8, 8))
+
+
+def _flow(marks: _Landmarks, now: Thumbnail, start: np.ndarray, levels: int) -> np.ndarray | None:
+    before = marks.places.astype(np.float32)
+    gain = (marks.picture.grey.mean() + 1) / (now.grey.mean() + 1)
+    after, found, _ = cv2.calcOpticalFlowPyrLK(
+        marks.picture.grey,
+        cv2.convertScaleAbs(now.grey, alpha=gain),
+        before,
+        (before + start).astype(np.float32),
+        winSize=(13, 13),
+        maxLevel=levels,
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
+    return _fit(before[found.ravel() > 0], after[found.ravel() > 0], 0.8)
+
+
+def _matched(before: Thumbnail, after: Thumbnail) -> np.ndarray | None:
+    """For a camera that turned as well."""
+    sift = cv2.SIFT.create(400, contrastThreshold=0.005)
+    (old, old_looks), (new, new_looks) = (sift.detectAndCompute(each.grey, None) for each in (before, after))
+    if not old or not new:
+        return None
+    pairs = cv2.BFMatcher(crossCheck=True).match(old_looks, new_looks)
+    return _fit(
+        np.array([old[each.queryIdx].pt for each in pairs]), np.array([new[each.trainIdx].pt for each in pairs]), 1.5
+    )
+
+
+def _fit(before: np.ndarray, after: np.ndarray, slack_px: float) -> np.ndarray | None:
+    if len(before) < _MIN_LANDMARKS:
+        return None
+    mapping: np.ndarray | None = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=slack_px)[0]
+    return mapping
+
+
+def _reach_px(mapping: np.ndarray, size: tuple[int, int]) -> float:
+    corners = np.array([(0, 0, 1), (size[0], 0, 1), (*size, 1), (0, size[1], 1)])
+    return float(np.linalg.norm(corners @ (mapping - _IDENTITY).T, axis=1).max())
+
+
+def _explains(marks: _Landmarks, now: Thumbnail, mapping: np.ndarray) -> bool:
+    """Whether the camera's move accounts for all that has changed."""
+    moved = marks.picture.moved(mapping, now)
+    gains = np.array(cv2.mean(moved.image)[:3]) / (np.array(cv2.mean(now.image)[:3]) + 1e-3)
+    left = without_specks(moved.differs(Thumbnail(cv2.transform(now.image, np.diag(gains)))))
+    return cv2.countNonZero(left) < _UNEXPLAINED_SHARE * left.size

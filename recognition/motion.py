@@ -1,0 +1,86 @@
+"""What moves, what has come to rest, and what is not the table."""
+
+import cv2
+import numpy as np
+
+from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, without_specks
+
+REST_S = 0.11  # two frames at 15 a second; a card being dragged never holds still for so long
+_EXPOSURE_STEP_PX = 6
+_MIN_EXPOSURE_SAMPLES = 100
+# When a thing is taken away, the outline of the change is an edge in the old picture only. When a thing is laid down,
+# it is an edge in the new one. Cards that left gave ratios of 2 and more, even on gingham, and hands under 1.
+_LEFT_EDGE_RATIO = 1.5
+_MIN_LEFT_PX = 12
+_CLUTTER_S = 8  # what is no card and lies still for this long counts as table
+_CLUTTER_ON_CARD_S = 120  # over a card it is probably a hand, so it gets far longer
+_LEARN_EVERY_S, _LEARN_RATE = 1, 0.25
+
+
+class Motion:
+    """When each pixel of the thumbnail last changed."""
+
+    def __init__(self, first: Thumbnail, time: float) -> None:
+        self._anchor = first  # each pixel as it was when it last changed, so that slow movement adds up
+        self._changed_at = np.full(first.size[::-1], time)
+        self.time = self.last_change = self.started_at = time
+
+    def see(self, now: Thumbnail, time: float) -> Mask:
+        """Returns what has changed."""
+        self.time = time
+        changed = without_specks(now.differs(self._anchor))
+        if changed.any():
+            changed = grown(changed, 1)
+            self._anchor = self._anchor.patched(now, grown(changed, 2))
+            self._changed_at[changed > 0] = self.last_change = time
+        return changed
+
+    def within(self, seconds: float = REST_S) -> Mask:
+        """What has changed in the last so many seconds."""
+        return as_mask(self._changed_at > self.time - seconds)
+
+
+class Backdrop:
+    """The bare table. It starts as the first frame, cards and hands included, and is mended as they leave."""
+
+    def __init__(self, first: Thumbnail, time: float) -> None:
+        self.picture = first
+        self.foreign: Mask = np.zeros(first.size[::-1], np.uint8)
+        self._learned_at = time
+
+    def exposed_alike(self, now: Thumbnail) -> Thumbnail:
+        """The picture with the camera's drifting exposure and white balance taken out."""
+        grid = np.s_[::_EXPOSURE_STEP_PX, ::_EXPOSURE_STEP_PX]
+        bare = self.foreign[grid] == 0
+        if np.count_nonzero(bare) < _MIN_EXPOSURE_SAMPLES:
+            bare[:] = True
+        ratios = (self.picture.image[grid][bare] + np.float32(1)) / (now.image[grid][bare] + np.float32(1))
+        gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+        return now if np.abs(gains - 1).max() < 0.01 else Thumbnail(cv2.transform(now.image, np.diag(gains)))
+
+    def see(self, now: Thumbnail, motion: Motion, in_view: Mask, hidden: Mask) -> None:
+        """`in_view` and `hidden` are where cards lie, or lay when they were last seen."""
+        self.foreign = without_specks(now.differs(self.picture))
+        moving, bare = motion.within(), np.zeros_like(self.foreign)
+        due = motion.time - self._learned_at >= _LEARN_EVERY_S
+        for outline in blobs(self.foreign & ~in_view, _MIN_LEFT_PX):
+            blob = grown(filled(outline, now.size), 1)
+            if share(moving, blob) > 0.05:
+                continue
+            patience_s = _CLUTTER_ON_CARD_S if share(blob, hidden) > 0 else _CLUTTER_S
+            if self._has_left(outline, now, in_view) or (due and share(motion.within(patience_s), blob) < 0.05):
+                bare |= grown(blob, 2) & ~in_view & ~moving
+        if bare.any():
+            self.picture = self.picture.patched(now, bare)
+            self.foreign &= ~bare
+        if due:
+            self._learned_at = motion.time
+            blend = Thumbnail(cv2.addWeighted(self.picture.image, 1 - _LEARN_RATE, now.image, _LEARN_RATE, 0))
+            self.picture = self.picture.patched(blend, ~grown(self.foreign | moving | in_view | hidden, 3))
+
+    def _has_left(self, outline: np.ndarray, now: Thumbnail, in_view: Mask) -> bool:
+        rim = np.zeros_like(in_view)
+        cv2.polylines(rim, [outline], True, 255, 2)
+        rim &= ~grown(in_view, 1)
+        before, after = cv2.mean(self.picture.edges, rim)[0], cv2.mean(now.edges, rim)[0]
+        return before > _LEFT_EDGE_RATIO * after + 2

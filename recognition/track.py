@@ -1,0 +1,209 @@
+"""Follows the cards on a table, looking only where something has moved and come to rest."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from recognition.codes import read_codes
+from recognition.evidence import Evidence
+from recognition.geometry import Quad, as_quad, bounding_box, overlap, share_inside, width_px
+from recognition.identify import confirm, identify
+from recognition.library import Library
+from recognition.lying import Lying
+from recognition.motion import Backdrop, Motion
+from recognition.scene import Track
+from recognition.search import Place, card_shaped, join_boxes, places_to_search
+from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
+from recognition.types import Box, Frame, Sighting
+
+__all__ = ["Moment", "Track", "Tracker"]
+
+_LOOK_AGAIN_S = 0.3  # at a card that is not named yet
+_MOVING_SHARE = 0.03  # of a card, for it not to be at rest
+_SAME_PLACE = 0.8  # intersection over union
+_NUDGED = 0.25
+_BURIED_SHARE = 0.4  # of a hidden card, under a new one
+_VANISHED_SHARE = 0.4  # of a card changed, with nothing reaching over it
+_TABLE_SHARE = 0.2  # an outline seen once, with less of it foreign than this, was a pattern in the cloth
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    frame: Frame
+    thumbnail: Thumbnail  # steadied, and exposed like the backdrop
+    to_frame: np.ndarray  # 2×3, from the thumbnail's pixels to the frame's
+    likely: Sequence[str]
+
+    def box(self, quad: Quad, margin: float = 0) -> Box:
+        return bounding_box(cv2.transform(quad[None], self.to_frame)[0], margin)
+
+    def quad(self, sighting: Sighting) -> Quad:
+        return as_quad(cv2.transform(as_quad(sighting.corners)[None], cv2.invertAffineTransform(self.to_frame)))
+
+
+class Tracker:
+    def __init__(self, library: Library, first: Thumbnail, time: float) -> None:
+        self.motion, self.backdrop = Motion(first, time), Backdrop(first, time)
+        self.cards: list[Lying] = []
+        self.busy: Mask = np.zeros(first.size[::-1], np.uint8)
+        self._library, self._revision = library, library.revision
+        self._unsearched = self.busy.copy()
+        self._survey_at = [time, time + _LOOK_AGAIN_S]  # the whole frame, since what is there first never moved
+        self._card_width_px: float | None = None
+
+    @property
+    def idle(self) -> bool:
+        """Whether only a change in the picture could teach it anything."""
+        waiting = any(not card.hidden and (not card.settled or card.needs_confirming) for card in self.cards)
+        return not waiting and not self._survey_at and self._revision == self._library.revision
+
+    def tracks(self, loose: bool) -> tuple[Track, ...]:
+        return tuple(card.track() for card in self.cards if card.loose == loose)
+
+    def footprints(self, hidden: bool) -> Mask:
+        mask = np.zeros_like(self.busy)
+        for card in self.cards:
+            if card.hidden == hidden:
+                mask |= card.footprint
+        return grown(mask, 2)
+
+    def see(self, now: Moment) -> None:
+        changed = self.motion.see(now.thumbnail, now.frame.time)
+        self._unsearched |= changed
+        for card in self.cards:
+            card.see(now.thumbnail, changed)
+        self.backdrop.see(now.thumbnail, self.motion, self.footprints(hidden=False), self.footprints(hidden=True))
+        self.cards = [
+            card for card in self.cards if not (card.hidden and card.shows_table(now.thumbnail, self.backdrop))
+        ]
+        self._feel()
+        if self._revision != self._library.revision:
+            self._revision, self._survey_at = self._library.revision, [now.frame.time]
+            for card in self.cards:
+                card.needs_confirming, card.looks = True, 0
+        self._look(now)
+        self._feel()
+
+    def follow(self, mapping: np.ndarray, now: Moment) -> None:
+        """The camera has moved, and `mapping` takes the old thumbnail to the new."""
+        self.backdrop.picture = self.backdrop.picture.moved(mapping, now.thumbnail)
+        self.motion = Motion(now.thumbnail, now.frame.time)
+        self._unsearched[:] = 255
+        self._survey_at = [now.frame.time + _LOOK_AGAIN_S]
+        for card in self.cards:
+            card.follow(mapping, now.thumbnail)
+            card.project(now.to_frame)
+        self.cards = [card for card in self.cards if card.footprint.any()]
+
+    def _feel(self) -> None:
+        self.busy = self.backdrop.foreign & ~self.footprints(hidden=False)
+        for card in self.cards:
+            card.feel(self.busy)
+
+    def _look(self, now: Moment) -> None:
+        moving, time = self.motion.within(), now.frame.time
+        resting = [card for card in self.cards if share(moving, card.footprint) < _MOVING_SHARE]
+        due = [card for card in resting if self._is_due(card, now)]
+        places = places_to_search(self.busy, moving, self._unsearched, now.thumbnail, self._card_width_px)
+        boxes = [now.box(card.quad, 1 if card.loose else 0.3) for card in due] + [now.box(each.quad) for each in places]
+        if self._survey_at and time >= self._survey_at[0]:
+            self._survey_at.pop(0)
+            boxes = [(0, 0, now.frame.image.shape[1], now.frame.image.shape[0])]
+        if not boxes:
+            return
+        for place in places:
+            self._unsearched &= ~place.mask | moving
+        looks = {card: card.looks for card in due}
+        for sighting, loose in self._sightings(now, join_boxes(boxes), places):
+            quad = now.quad(sighting)
+            if time == self.motion.started_at or share(moving, filled(quad, now.thumbnail.size)) < 4 * _MOVING_SHARE:
+                self._take(sighting, quad, loose, now)
+        for card, before in looks.items():
+            card.looks, card.looked_at = before + 1, time
+            if card in self.cards and card.evidence.seen_at != time:
+                self._missed(card, now)
+        self._unsearched &= ~self.footprints(hidden=False)
+
+    def _is_due(self, card: Lying, now: Moment) -> bool:
+        """Whether it needs a full search. A card that has a name gets a quick check first."""
+        evidence, waited = card.evidence, now.frame.time - card.looked_at >= _LOOK_AGAIN_S
+        if card.hidden:
+            return not card.looks and not card.touched
+        if evidence.sighting.card_id and (card.needs_confirming or not evidence.named) and not card.looks:
+            card.project(now.to_frame)
+            if not confirm(now.frame.image, evidence.sighting, self._library):
+                return True
+            evidence.frames += 1
+            card.needs_confirming = False
+        return (not card.looks and card.needs_confirming) or (not card.settled and waited)
+
+    def _sightings(self, now: Moment, boxes: list[Box], places: list[Place]) -> Iterable[tuple[Sighting, bool]]:
+        """Each with whether it is a loose code."""
+        image = now.frame.image
+        cards = identify(image, self._library, within=boxes, likely=now.likely)
+        for place in places:
+            corners = card_shaped(place, now.to_frame, self._card_width_px)
+            if corners and not any(share_inside(each.corners, corners) > 0.3 for each in cards):
+                cards.append(Sighting(corners))
+        yield from ((each, False) for each in cards)
+        for seen in read_codes(image, boxes, texts=False):
+            if seen.code not in self._library.codes:
+                yield Sighting(seen.corners, codes=(seen.code,)), True
+
+    def _take(self, sighting: Sighting, quad: Quad, loose: bool, now: Moment) -> None:
+        others = [card for card in self.cards if card.loose == loose and overlap(card.quad, quad) > 0]
+        nearest = max(others, key=lambda card: overlap(card.quad, quad), default=None)
+        fit = overlap(nearest.quad, quad) if nearest else 0
+        if loose and nearest and nearest.evidence.sighting.codes != sighting.codes:
+            self.cards.remove(nearest)
+            others.remove(nearest)
+        elif nearest and fit > _NUDGED and nearest.evidence.allows(sighting):
+            if sighting.card_id is None and nearest.evidence.sighting.card_id is not None:
+                return  # a poorer look at a card that has a name; `_missed` deals with a card that has changed
+            if sighting.card_id or loose or not nearest.hidden or nearest.changed_share < _VANISHED_SHARE:
+                self._renew(nearest, sighting, quad, now, moved=fit < _SAME_PLACE and nearest.hidden)
+                return
+        if sighting.card_id is None and not loose and any(self._is_part_of(card, quad) for card in others):
+            return
+        for card in others:
+            covered = max(share_inside(card.quad, quad), share_inside(quad, card.quad))
+            if covered > _BURIED_SHARE and (card.hidden or fit > _SAME_PLACE or not card.evidence.sighting.card_id):
+                self.cards.remove(card)
+        self.cards.append(Lying(Evidence(sighting, now.frame), quad, now.thumbnail, loose))
+        self.cards[-1].looks = int(sighting.card_id is None)
+
+    def _renew(self, card: Lying, sighting: Sighting, quad: Quad, now: Moment, moved: bool) -> None:
+        looks = card.looks if sighting.card_id == card.evidence.sighting.card_id else 0
+        if card.evidence.seen_at != now.frame.time:
+            card.evidence.add(sighting, now.frame)
+            card.place(quad, now.thumbnail)
+            card.looks = looks
+        if moved:
+            card.evidence.since = now.frame.time
+        if card.evidence.named:
+            self._card_width_px = width_px(quad)
+
+    @staticmethod
+    def _is_part_of(card: Lying, quad: Quad) -> bool:
+        """Whether an unnamed outline is only some of a card that is followed already, or that card under a hand."""
+        return share_inside(quad, card.quad) > 0.6 and (not card.hidden or card.touched)
+
+    def _missed(self, card: Lying, now: Moment) -> None:
+        """It was searched for and not found as itself."""
+        evidence = card.evidence
+        if card.touched:
+            return
+        if card.hidden and (card.changed_share > _VANISHED_SHARE or card.loose):
+            self.cards.remove(card)
+            self._unsearched |= card.footprint
+        elif evidence.sighting.card_id is not None:
+            evidence.add(Sighting(evidence.sighting.corners), now.frame)
+            card.place(card.quad, now.thumbnail)
+        elif evidence.frames == 1 and card.settled and share(self.backdrop.foreign, card.footprint) < _TABLE_SHARE:
+            self.cards.remove(card)
+        else:
+            looks = card.looks
+            card.place(card.quad, now.thumbnail)
+            card.looks, card.looked_at = looks, now.frame.time
