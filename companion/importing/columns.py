@@ -36,6 +36,7 @@ _KEYWORDS = {
 _MOST = word("top|max|maximum|topspeeds?|maxspeeds?")
 _LESSER = (word("min|minimum|captivity|captive"), word("avg|average|mean|median|typical"))
 _MAX_HEADER_LENGTH = 100
+_MAX_COLUMNS = 1000
 
 
 @dataclass(frozen=True)
@@ -51,18 +52,14 @@ class Columns:
         return {self.name, *self.stats.values(), *self.units.values(), *self.details.values()}
 
 
-def may_be_header(line: str) -> bool:
-    """Whether a line of a text file is the header, before its separator is known."""
-    return find_columns(re.split(r"[,;\t|]", line)) is not None
-
-
 def name_column(cells: list[str]) -> int | None:
-    plain = [_plain(cell) for cell in cells]
+    plain = [_plain(cell) for cell in cells[:_MAX_COLUMNS]]
     return next((index for name in _NAMES for index, header in enumerate(plain) if re.fullmatch(name, header)), None)
 
 
 def find_columns(cells: list[str]) -> Columns | None:
     """None unless the row names a column of names and at least one category."""
+    cells = cells[:_MAX_COLUMNS]
     name = name_column(cells)
     if name is None:
         return None

@@ -90,5 +90,5 @@ def _by_decimal_mark(numeral: str) -> dict[str, Fraction]:
     return {
         mark: Fraction(f"0{re.sub(r'[^0-9]', '', found['whole'])}.{found['part'] or 0}{found['power'] or ''}")
         for mark, form in _FORMS.items()
-        if (found := form.fullmatch(numeral))
+        if (found := form.fullmatch(numeral)) and (found["whole"].isdigit() or not found["power"])
     }

@@ -7,18 +7,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-import charset_normalizer
-import clevercsv
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import chardet
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from companion.errors import UserError
 from companion.importing import limits
-from companion.importing.columns import may_be_header
+from companion.importing.columns import find_columns
 
 ZIP_START = b"PK\x03\x04"
 _XLS_START = b"\xd0\xcf\x11\xe0"
 _SEPARATORS = [",", ";", "\t", "|"]
-_SAMPLE_LENGTH = 2000
+_MAX_HEADER_LINE = 20_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?(?<!\w)r="([A-Z]{1,3})([0-9]{1,8})"[^<>]*(?<!/)>')
 
 
@@ -33,6 +32,9 @@ class Row:
     number: int
     cells: list[str]
 
+    def cell(self, index: int | None) -> str:
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -40,6 +42,7 @@ class Sheet:
     name: str = ""
     separator: str = ""
     hidden: bool = False
+    guessed_encoding: str = ""
 
 
 def read_sheets(data: bytes, file_name: str) -> list[Sheet]:
@@ -52,12 +55,11 @@ def read_sheets(data: bytes, file_name: str) -> list[Sheet]:
 
 
 def _text(data: bytes, file_name: str) -> Sheet:
-    decoded = charset_normalizer.from_bytes(data, threshold=1).best()
-    text = str(decoded or "").lstrip("\ufeff").rstrip("\x1a\0")
-    if decoded is None or "\0" in text or data.startswith(b"%PDF"):
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    text = data.decode(encoding or "ascii", errors="replace").lstrip("\ufeff")
+    if encoding is None or "\0" in text[:100] or text.startswith("%PDF"):
         raise _not_a_table(file_name)
-    declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)
-    separator = declared[1] if declared and declared[1] in _SEPARATORS else _separator(text)
+    separator = _separator(text)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
 
     def rows() -> Iterator[list[str]]:
@@ -72,27 +74,39 @@ def _text(data: bytes, file_name: str) -> Sheet:
                 " Remove it, or put the whole cell in quotation marks and double those inside."
             ) from error
 
-    return Sheet(_filled(rows()), separator=separator)
+    certain = text.isascii() or encoding.lower().startswith("utf")
+    return Sheet(_filled(rows(), file_name), separator=separator, guessed_encoding="" if certain else encoding)
 
 
 def _separator(text: str) -> str:
-    """Judged on the header alone, since titles and decimal commas mislead."""
-    lines = islice(io.StringIO(text, newline=None), 1000)
-    sample = next((line for line in lines if may_be_header(line[:_SAMPLE_LENGTH])), text)[:_SAMPLE_LENGTH]
-    dialect = clevercsv.Detector().detect(sample, delimiters=_SEPARATORS)
-    return str(dialect.delimiter) if dialect and dialect.delimiter in _SEPARATORS else ","
+    """The one that parts the header into known columns. Titles, decimal commas and "Weight, kg" mislead a sniffer."""
+    for line in islice(filter(str.strip, io.StringIO(text, newline=None)), limits.MAX_TITLE_ROWS):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line[:_MAX_HEADER_LINE]], delimiter=separator, skipinitialspace=True))
+            if find_columns(_unwrapped(cells, separator)):
+                return separator
+    return max(_SEPARATORS, key=text.count)  # so that the refusal can show the cells
 
 
 def _unwrapped(cells: list[str], separator: str) -> list[str]:
     """A spreadsheet that opened the file with the wrong separator saves each row as one quoted cell."""
-    if cells and not any(cells[1:]) and cells[0].count(separator) > 1 and re.search(r"\d", cells[0]):
-        return next(csv.reader([" ".join(cells[0].splitlines())], delimiter=separator))
+    if cells and separator in cells[0] and not any(cells[1:]):
+        inner = next(csv.reader([" ".join(cells[0].splitlines())], delimiter=separator, skipinitialspace=True))
+        if len(inner) > 3 or any(cell[:1].isdigit() for cell in inner[1:]) or find_columns(inner):
+            return inner
     return cells
 
 
-def _filled(rows: Iterable[list[str]]) -> list[Row]:
-    filled = (Row(number, cells) for number, cells in enumerate(rows, 1) if "".join(cells).strip())
-    return list(islice(filled, limits.MAX_ROWS + 1))
+def _filled(rows: Iterable[list[str]], file_name: str) -> list[Row]:
+    filled: list[Row] = []
+    size = 0
+    for number, cells in enumerate(rows, 1):
+        size += len(cells) or 1
+        limits.refuse_past(limits.MAX_CELLS, size, file_name, "cells, empty ones included")
+        if "".join(cells).strip():
+            filled.append(Row(number, cells))
+            limits.refuse_past(limits.MAX_ROWS, len(filled), file_name, "rows")
+    return filled
 
 
 def _check_workbook(data: bytes, file_name: str) -> None:
@@ -119,10 +133,7 @@ def _workbook(data: bytes, file_name: str) -> list[Sheet]:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return [
                 Sheet(
-                    _filled(
-                        [_cell(value) for value in row]
-                        for row in book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-                    ),
+                    _filled(_rows(book.get_sheet_by_name(sheet.name)), file_name),
                     sheet.name,
                     hidden=sheet.visible != SheetVisibleEnum.Visible,
                 )
@@ -133,6 +144,10 @@ def _workbook(data: bytes, file_name: str) -> list[Sheet]:
         raise UserError(
             f"{file_name} is damaged, locked with a password or not a workbook. Save it again as .xlsx or CSV."
         ) from error
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
+    return ([_cell(value) for value in row] for row in sheet.to_python(skip_empty_area=False))
 
 
 def _cell(value: object) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 
 from companion.cards import Category
 from companion.importing.numerals import NUMERAL
-from companion.importing.units import UNITS, scales, word
+from companion.importing.units import NARROW, UNITS, scales, word
 
 
 class Kind(StrEnum):
@@ -53,7 +53,7 @@ _FOOTNOTE = r"\((?:19|20)[0-9]{2}\)$|(?<=.)\[[0-9]{1,2}\]$|\*+$"
 
 
 def normalise(text: str) -> str:
-    plain = text.casefold().translate(_SIGNS).removeprefix("'")
+    plain = text.translate(NARROW).casefold().translate(_SIGNS).removeprefix("'")
     return re.sub(r"(?:(?<=[0-9]) )?([¼½¾])(?![0-9])", lambda found: _FRACTIONS[found[1]], plain)
 
 

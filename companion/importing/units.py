@@ -10,6 +10,8 @@ from companion.cards import Category
 
 BASE_UNITS = {Category.WEIGHT: "kg", Category.SPEED: "km/h", Category.LIFESPAN: "years", Category.POPULATION: "animals"}
 UNSTATED_TON = "ton"
+# Full-width letters and digits. Unicode's own folding would also make 106 of 10⁶.
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 _AN_HOUR = r" ?(?:/|per|an|p/?) ?(?:hours?|hrs?|h)"
 _A_SECOND = r" ?(?:/|per) ?(?:seconds?|sec|s)"
@@ -102,7 +104,7 @@ def unit_factor(unit: str, category: Category) -> Fraction:
 
 def header_words(header: str) -> str:
     """Lower case with spaces between the words, however they were joined."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", header).casefold()
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|_", " ", header.translate(NARROW)).casefold()
     return " ".join(spaced.split())
 
 

@@ -1,0 +1,94 @@
+"""What a column as a whole says of its cells: their decimal mark, and the unit of a bare number."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from companion.cards import Category, Stat
+from companion.importing.header import Table
+from companion.importing.numerals import Notation, Role, column_notation, decimal_marks
+from companion.importing.sheets import Number, Row
+from companion.importing.tokens import normalise
+from companion.importing.units import BASE_UNITS, split_header
+from companion.importing.values import MAX_VALUE_LENGTH, Reading, named_units, read_value
+
+_IMPERIAL = {"lb", "oz", "stone", "mph"}
+
+
+class Bare(Enum):
+    """What is known of the unit of a column's bare numbers."""
+
+    STATED = auto()
+    ASSUMED = auto()
+    UNCLEAR = auto()
+
+
+@dataclass(frozen=True)
+class StatColumn:
+    category: Category
+    header: str
+    index: int
+    unit_index: int | None
+    notation: Notation
+    bare: Bare
+
+    def read(self, row: Row) -> Reading:
+        cell, unit = row.cell(self.index), row.cell(self.unit_index).strip()[:40]
+        notation = Notation(dot=Role.FIXED_DECIMAL) if isinstance(cell, Number) else self.notation
+        reading = read_value(cell, self.category, f"({unit})" if unit else self.header, notation)
+        if self.bare is Bare.UNCLEAR and reading.stat.value and not unit and not named_units(cell, self.category):
+            printed = reading.stat.printed
+            doubt = f"“{printed}” has no unit, and the table mentions other units. Put the unit in the cell or header."
+            return Reading(Stat(None, printed), doubt)
+        return reading
+
+
+def study_columns(table: Table) -> list[StatColumn]:
+    texts, marks = {}, {}
+    for category, index in table.at.stats.items():
+        cells = (row.cell(index) for row in table.rows if not table.overflows(row))
+        texts[category] = [
+            normalise(" ".join(cell[:MAX_VALUE_LENGTH].split())) for cell in cells if not isinstance(cell, Number)
+        ]
+        counted = category is Category.POPULATION and not split_header(_title(table, category), category)[0].scale
+        marks[category] = decimal_marks(texts[category], counted)
+    in_table = set().union(*marks.values())
+    # Semicolons separate cells where the comma is the decimal mark.
+    otherwise = Notation(comma=Role.UNSURE) if table.separator == ";" else Notation()
+    return [
+        StatColumn(
+            category,
+            _title(table, category),
+            index,
+            table.at.units.get(category),
+            column_notation(texts[category], marks[category] or in_table, otherwise),
+            _bare(table, category),
+        )
+        for category, index in table.at.stats.items()
+    ]
+
+
+def _title(table: Table, category: Category) -> str:
+    return " ".join(table.titles[table.at.stats[category]][:200].split())
+
+
+def _bare(table: Table, category: Category) -> Bare:
+    stated, _ = split_header(_title(table, category), category)
+    if stated.unit or stated.scale or stated.unknown:
+        return Bare.STATED
+    cells = (f"{row.cell(table.at.stats[category])} {row.cell(table.at.units.get(category))}" for row in table.rows)
+    named = [named_units(cell, category) for cell in cells if re.search(r"\d", cell)]
+    if all(named):
+        return Bare.STATED
+    foreign = [units for units in named if units and BASE_UNITS[category] not in units]
+    if any(units <= _IMPERIAL for units in foreign) or 2 * len(foreign) > len(named) or _titled(table, category):
+        return Bare.UNCLEAR
+    return Bare.ASSUMED
+
+
+def _titled(table: Table, category: Category) -> bool:
+    """Whether a title such as "Weights in lb" or "Populations (thousands)" names another unit than ours."""
+    above = " ".join(cell[:200] for row in table.above for cell in row.cells[:20]).casefold()
+    units = (split_header(phrase, category)[0] for phrase in re.findall(r"(?:\bin |\()([a-z/]{2,})", above))
+    counted = category is Category.POPULATION
+    return any(each.scale if counted else each.unit not in (None, BASE_UNITS[category]) for each in units)
