@@ -51,10 +51,6 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
     return blue, green, red
 
 
-def jpeg(image: Image, quality: int = 90) -> bytes:
-    return cv2.imencode(".jpg", image, (cv2.IMWRITE_JPEG_QUALITY, quality))[1].tobytes()
-
-
 class Canvas:
     def __init__(self, width: float, height: float, scale: float, ground: Colour) -> None:
         """`scale` is in pixels a millimetre."""

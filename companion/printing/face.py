@@ -3,11 +3,12 @@
 from random import Random
 
 from companion.cards import Card, Category, Stat
-from companion.printing.canvas import INK, WHITE, Canvas, Colour, Font, colour, jpeg, mix
+from companion.printing.canvas import INK, WHITE, Canvas, Colour, Font, colour, mix
 from companion.printing.codes import MARKER_MM, Codes, marker_cells, qr_cells, qr_text
 from companion.printing.scenery import HABITATS, Habitat, paint_scenery
 from companion.printing.tokens import COLOURS, ICONS
 from companion.starter.deck import StarterEntry, starter_entries, starter_entry
+from recognition.photos import to_jpeg
 from recognition.types import CARD_SIZE_PX, Image
 
 CARD_MM = (63, 88)
@@ -46,7 +47,7 @@ def card_picture(card: Card, width: int = 630, codes: bool = True, marker: int |
 
 
 def reference_jpeg(card: Card, marker: int | None = None) -> bytes:
-    return jpeg(card_picture(card, CARD_SIZE_PX[0], marker=marker))
+    return to_jpeg(card_picture(card, CARD_SIZE_PX[0], marker=marker))
 
 
 def back_picture(width: int = 630) -> Image:

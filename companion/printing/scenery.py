@@ -38,9 +38,7 @@ HABITATS = {
     "river": Habitat("#0f6b78", _DAY, "#4c9f70", "#48bfe3", "1F333 1F334", "1FAB7 1F33E 1FAA8", water=True),
     "mountain": Habitat("#574a94", _DAY, "#7480b5", "#93c47d", "1F332", "1FAA8 1F33C 1FABB", peaks=True),
     "volcano": Habitat("#6e2639", _HOT, "#7d4a5e", "#a5ad52", "1F30B 1F334 1F334", "1F33F 1FAA8 1F9B4", peaks=True),
-    "polar": Habitat(
-        "#2f6aa3", _DAY + _DARK, "#7fb4e0", "#eef8ff", "1F332", "1F9CA 1FAA8", peaks=True, specks=True
-    ),
+    "polar": Habitat("#2f6aa3", _DAY + _DARK, "#7fb4e0", "#eef8ff", "1F332", "1F9CA 1FAA8", peaks=True, specks=True),
     "night": Habitat(
         "#2b2a66", _DARK, "#2c4a7a", "#4b9480", "1F332 1F333", "1F344 1F342 1F33F", "2B50", specks=True, light="#fffbe6"
     ),

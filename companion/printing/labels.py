@@ -1,0 +1,21 @@
+"""A small label for a sleeve, so that a card with no code of its own is named from across the table."""
+
+from companion.cards import Card
+from companion.printing.canvas import INK, WHITE, Canvas, Font, colour
+from companion.printing.codes import MARKER_MM, Codes, marker_cells, qr_cells
+from recognition.types import Image
+
+LABEL_MM = (31, 21)
+_HOLO_BAND = colour("#ffd54a")
+
+
+def label_picture(card: Card, codes: Codes, holo: bool = False, width: int = 620) -> Image:
+    canvas = Canvas(*LABEL_MM, width / LABEL_MM[0], WHITE)
+    if codes.marker is not None:
+        canvas.cells(marker_cells(codes.marker), 2, 2, MARKER_MM)
+    canvas.cells(qr_cells(codes.text), 16.6, 2, MARKER_MM)
+    if holo:
+        canvas.panel((1, 16.4, 29, 4), 1, _HOLO_BAND)
+        canvas.text("Holo 1st Ed.", 29.2, 19.1, 2, 11, INK, Font.PLAIN, align=1)
+    canvas.text(card.name, 2, 19.3, 2.8, 16 if holo else 27, INK, Font.ROUND)
+    return canvas.image

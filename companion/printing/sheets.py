@@ -1,0 +1,125 @@
+"""Makes the PDF of a set's cards or labels, and of the tokens."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import count
+
+from companion.cards import STARTER_SET, Card, Category
+from companion.errors import UserError
+from companion.printing.canvas import Font
+from companion.printing.codes import Codes
+from companion.printing.face import CARD_MM, back_picture, card_picture, reference_jpeg
+from companion.printing.labels import LABEL_MM, label_picture
+from companion.printing.markers import bind_codes
+from companion.printing.pages import Pages, Paper
+from companion.printing.tokens import TOKEN_MM, token_picture
+from companion.starter.deck import starter_entry
+from companion.storage.catalogue import Catalogue, slug
+from recognition.photos import to_jpeg
+from recognition.types import Image
+
+__all__ = ["MOST_CARDS", "Paper", "PrintOrder", "Sheet", "make_pdf"]
+
+MOST_CARDS = 2000  # in one PDF, which then has 223 pages
+_PX_PER_MM = 12  # 305 dots an inch
+_SCALE_NOTE = "Print at 100%, not “fit to page”."
+_ART_NOTE = "Art by OpenMoji (openmoji.org), CC BY-SA 4.0; these designs are shared under the same licence."
+_FIGURES_NOTE = "Starter figures are approximate and model-compiled."
+
+
+class Sheet(StrEnum):
+    CARDS = "cards"
+    LABELS = "labels"
+    HOLO_LABELS = "holo-labels"  # they vouch that the card in the sleeve is a holo 1st Edition
+    TOKENS = "tokens"
+
+
+@dataclass(frozen=True)
+class PrintOrder:
+    set_name: str = STARTER_SET
+    paper: Paper = Paper.A4
+    sheets: frozenset[Sheet] = frozenset({Sheet.CARDS, Sheet.TOKENS})
+    backs: bool = False
+    only: tuple[str, ...] = ()  # names or ids; with none, the whole set
+
+
+def make_pdf(
+    catalogue: Catalogue,
+    order: PrintOrder,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    warn: Callable[[str], object] = lambda message: None,
+) -> bytes:
+    """Also teaches the catalogue every code and card face that it prints. `warn` gets whole sentences for the user."""
+    if not order.sheets:
+        raise UserError("There is nothing to print. Choose cards, labels or tokens.")
+    of_cards = [sheet for sheet in Sheet if sheet in order.sheets and sheet is not Sheet.TOKENS]
+    cards = _chosen(catalogue, order) if of_cards else []
+    total, done = len(cards) * len(of_cards) + len(Category) * (Sheet.TOKENS in order.sheets), count(1)
+
+    def counted(pictures: Iterable[Image]) -> Iterator[bytes]:
+        for picture in pictures:
+            yield to_jpeg(picture)
+            progress(next(done), total)
+
+    pages = Pages(order.paper)
+    unmarked: dict[str, Card] = {}
+    for sheet in of_cards:
+        holo = sheet is Sheet.HOLO_LABELS
+        coded = list(zip(cards, bind_codes(catalogue, cards, holo), strict=True))
+        unmarked |= {card.id: card for card, codes in coded if codes.marker is None}
+        if sheet is Sheet.CARDS:
+            figures = _FIGURES_NOTE if any(starter_entry(card.id) for card in cards) else ""
+            back = to_jpeg(back_picture(CARD_MM[0] * _PX_PER_MM)) if order.backs else None
+            faces = (_face(catalogue, card, codes) for card, codes in coded)
+            pages.add(counted(faces), CARD_MM, f"{_SCALE_NOTE} {_ART_NOTE} {figures}", back)
+        else:
+            labels = (label_picture(card, codes, holo) for card, codes in coded)
+            pages.add(counted(labels), LABEL_MM, f"{_SCALE_NOTE} Stick a label on the sleeve, never on the card.")
+    if Sheet.TOKENS in order.sheets:
+        tokens = (token_picture(category, TOKEN_MM * _PX_PER_MM) for category in Category)
+        pages.add(counted(tokens), (TOKEN_MM, TOKEN_MM), f"{_SCALE_NOTE} {_ART_NOTE}")
+
+    if unmarked:
+        warn(
+            f"The markers have run out, so there is only a QR code for {_some(list(unmarked.values()))}."
+            " A QR code is read when it is held near the camera."
+        )
+    if unspelled := [card for card in cards if not Font.PLAIN.spells(card.name)]:
+        warn(f"The font lacks some letters of {_some(unspelled)}, which are printed as boxes.")
+    return pages.output()
+
+
+def _chosen(catalogue: Catalogue, order: PrintOrder) -> list[Card]:
+    sets = catalogue.sets()
+    alike = [name for name in sets if slug(name) == slug(order.set_name)]
+    set_name = alike[0] if len(alike) == 1 else order.set_name
+    if set_name not in sets:
+        known = f"The sets are: {', '.join(sets)}." if sets else "The catalogue is empty."
+        raise UserError(f"There is no set called “{order.set_name}”. {known}")
+    cards = catalogue.cards(set_name)
+    if order.only:
+        by_name: dict[str, list[Card]] = {}
+        for card in cards:
+            by_name.setdefault(slug(card.name), []).append(card)
+        by_id = {card.id: [card] for card in cards}
+        picked: dict[str, Card] = {}
+        for wanted in order.only:
+            if not (found := by_id.get(wanted) or by_name.get(slug(wanted))):
+                raise UserError(f"The set “{set_name}” has no card called “{wanted}”.")
+            picked |= {card.id: card for card in found}
+        cards = list(picked.values())
+    if len(cards) > MOST_CARDS:
+        raise UserError(f"That is {len(cards):,} cards, and one PDF holds at most {MOST_CARDS:,}. Choose some of them.")
+    return cards
+
+
+def _face(catalogue: Catalogue, card: Card, codes: Codes) -> Image:
+    entry = starter_entry(card.id)
+    if entry is None or entry.card != card or not catalogue.views(card.id):
+        catalogue.add_view(card.id, reference_jpeg(card, codes.marker))
+    return card_picture(card, CARD_MM[0] * _PX_PER_MM, marker=codes.marker)
+
+
+def _some(cards: list[Card]) -> str:
+    return f"“{cards[0].name}”" + (f" and {len(cards) - 1:,} more" if len(cards) > 1 else "")
