@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 import click
+from rich.console import Console
 
 from companion.cards import STARTER_SET
 from companion.errors import UserError
@@ -33,7 +34,7 @@ def _import(file: Path, set_name: str) -> None:
     refuse_past(MAX_SET_FILE_BYTES, file.stat().st_size, file.name, "for any import")
     with file.open("rb") as stream:
         data = stream.read(MAX_SET_FILE_BYTES + 1)  # a pipe has no size to check beforehand
-    with closing(Database.open()) as database:
+    with closing(Database.open()) as database, Console(stderr=True).status("Importing"):
         catalogue = Catalogue(database)
         plan = plan_import(data, file.name, set_name, catalogue)
         if plan.set_name == STARTER_SET:

@@ -39,6 +39,8 @@ class Notation:
 
 def meanings(numeral: str, notation: Notation, counted: bool) -> set[Fraction]:
     """Every number that it may stand for: none if it is malformed. What is `counted` comes in whole numbers."""
+    if numeral.isdigit():
+        return {Fraction(int(numeral))}
     readings = _by_decimal_mark(numeral)
     if ambiguous := _AMBIGUOUS.fullmatch(numeral):
         mark = ambiguous[1]
@@ -82,7 +84,7 @@ def _numerals(cells: Iterable[str], counted: bool) -> list[str]:
         numeral
         for cell in set(cells)
         for numeral in re.findall(NUMERAL, cell.lower())
-        if not (counted and _AMBIGUOUS.fullmatch(numeral) and re.search(r"[^\W\d]", cell))
+        if not numeral.isdigit() and not (counted and _AMBIGUOUS.fullmatch(numeral) and re.search(r"[^\W\d]", cell))
     ]
 
 

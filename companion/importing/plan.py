@@ -106,6 +106,9 @@ def _compare(contents: Contents, set_name: str, catalogue: Catalogue) -> ImportP
                 notes.append(Note(cause, card=card.name))
         pictures = tuple(jpeg for jpeg in entry.pictures if (card.id, digest(jpeg)) not in held)
         cards.append(PlannedCard(card, before, pictures, tuple(bindings)))
+    offered = {digest(jpeg) for planned in cards for jpeg in planned.pictures}
+    for other in sorted({everything[view.card_id].set_name for view in views if view.digest in offered} - {set_name}):
+        notes.append(Note(f"The set {other} has some of the same pictures, so the camera cannot tell those apart."))
     ours = catalogue.set_facts(set_name)
     facts = {fact: json for fact, json in contents.facts.items() if fact not in ours}
     return ImportPlan(set_name, tuple(cards), tuple(notes), facts, contents, revision)

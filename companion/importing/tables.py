@@ -81,10 +81,8 @@ def _cards(table: Table, label: str, notes: list[Note]) -> Iterator[tuple[Card, 
             continue
         details = {each: one_line(from_text(row.cell(index).strip()[:500])) for each, index in table.at.details.items()}
         card = _with_details(card, details)
-        if details.get(Detail.TIER) and card.tier is None:
-            notes.append(
-                Note(f"The tier “{details[Detail.TIER]}” is not a whole number, so it is not read.", place, name)
-            )
+        if (tier := details.get(Detail.TIER)) and card.tier is None:
+            notes.append(Note(f"The tier “{tier}” is not a whole number, so it is not read.", place, name))
         readings = {} if card.earth else {column.category: column.read(row) for column in columns}
         notes += [Note(each.doubt, place, name, category) for category, each in readings.items() if each.doubt]
         yield with_stats(card, {category: each.stat for category, each in readings.items()}), place

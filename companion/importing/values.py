@@ -51,6 +51,7 @@ class _DoubtError(Exception):
     """Its message follows the quoted text in a sentence."""
 
 
+@lru_cache(maxsize=4096)  # the cells of a long table repeat
 def read_value(text: str, category: Category, header: str = "", notation: Notation = _NO_EVIDENCE) -> Reading:
     """A range or a bound counts as its upper figure. `header` may name the unit of a bare number."""
     whole = " ".join(text[: MAX_VALUE_LENGTH * 10].split())
@@ -147,14 +148,15 @@ def _amounts(
     if units.UNSTATED_TON in names:
         raise _DoubtError("does not say which ton. Write t for 1,000 kg, US tons or UK tons.")
     factors = [units.unit_factor(name, category) for name in names]
-    totals = {Fraction(0)}
+    totals: set[Fraction] = set()
     for numeral, factor, bigger in zip(numerals, factors, [None, *factors], strict=False):
         numbers = meanings(numeral, notation, counted=category is Category.POPULATION and scale == 1 and not scaled)
         if not numbers:
             raise _DoubtError(f"has its digits grouped oddly in {numeral}. Write it without separators.")
         if bigger and max(1, *numbers) * factor >= bigger:
             raise _DoubtError("gives two figures. Keep one of them.")
-        totals = {total + number * scale * factor for total in totals for number in numbers}
+        parts = numbers if scale == factor == 1 else {number * scale * factor for number in numbers}
+        totals = {total + part for total in totals for part in parts} if totals else parts
     return totals
 
 

@@ -1,0 +1,61 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from companion.cards import Card, Finish, Stat
+from companion.errors import UserError
+from companion.storage.catalogue import Binding, Catalogue
+
+LION = Card("zoo.lion", "Lion", "lion", Stat(Fraction(1, 3), "a third"), population=Stat(Fraction(0)), set_name="Zoo")
+SEA_LION = Card("zoo.sea-lion", "Californian sea lion", "sea-lion", set_name="Zoo")
+
+
+@pytest.fixture
+def catalogue(database):
+    catalogue = Catalogue(database)
+    catalogue.save(LION)
+    catalogue.save(SEA_LION)
+    return catalogue
+
+
+def test_values_stay_exact_and_unknown_is_not_zero(catalogue):
+    assert catalogue.card(LION.id) == LION
+
+
+def test_a_search_ignores_accents_and_puts_beginnings_first(catalogue):
+    assert catalogue.cards(letters="LÍO") == [LION, SEA_LION]
+    assert catalogue.cards("Zoo", limit=1) == [SEA_LION]
+    assert catalogue.cards("Farm") == []
+
+
+def test_a_set_is_found_in_any_case(catalogue):
+    assert (catalogue.find_set("ZOO!"), catalogue.find_set("Farm")) == ("Zoo", None)
+
+
+def test_a_new_id_avoids_those_taken_or_reserved(catalogue):
+    assert catalogue.new_id("Zoo", "Lion", reserved={"zoo.lion.2"}) == "zoo.lion.3"
+
+
+def test_saving_keeps_pictures_and_codes_and_forgetting_drops_them(catalogue):
+    catalogue.add_view(LION.id, b"jpeg")
+    catalogue.bind(Binding(7, LION.id, Finish(holo=True)))
+    revision = catalogue.revision
+    catalogue.save(replace(LION, name="Lioness"))
+    assert catalogue.revision > revision
+    assert [catalogue.picture(view.digest) for view in catalogue.views()] == [b"jpeg"]
+    assert catalogue.bindings() == [Binding(7, LION.id, Finish(holo=True))]
+    catalogue.forget(LION.id)
+    assert (catalogue.views(), catalogue.bindings()) == ([], [])
+
+
+def test_a_code_means_one_card_and_a_marker_is_not_a_bar_code(catalogue):
+    catalogue.bind(Binding(7, LION.id))
+    catalogue.bind(Binding("7", SEA_LION.id))
+    with pytest.raises(UserError, match="already means Lion"):
+        catalogue.bind(Binding(7, SEA_LION.id))
+
+
+def test_facts_belong_to_their_set(catalogue):
+    catalogue.put_set_fact("Zoo", "layout", "{}")
+    assert (catalogue.set_facts("Zoo"), catalogue.set_facts("Farm")) == ({"layout": "{}"}, {})
