@@ -23,6 +23,8 @@ from recognition.sources import VideoFile
 from recognition.types import Frame, Image
 
 _REFERENCES = Path(__file__).resolve().parents[2] / "shared" / "photos" / "refs"
+# Frame size and card width. Most frames are small, to keep the run short.
+_SHOTS = [((1280, 720), 120), *[((480, 360), 120), ((480, 360), 160), ((640, 480), 220)] * 2, ((640, 560), 300)]
 _FOILS = list(itertools.product(Area, Pattern, Blend))
 
 
@@ -31,10 +33,10 @@ def cases(count: int, first_seed: int, tuning: bool) -> Iterator[tuple[Path, Cli
     pictures = [path for index, path in enumerate(sorted(_REFERENCES.glob("*.jpg"))) if (index % 3 == 0) == tuning]
     for seed in range(first_seed, first_seed + count):
         rng = np.random.default_rng([seed, 1])
-        foil = Foil(*_FOILS[seed // 2 % len(_FOILS)], rng.uniform(0.2, 0.6)) if seed % 2 else None
+        foil = Foil(*_FOILS[seed // 2 * 13 % len(_FOILS)], rng.uniform(0.12, 0.55)) if seed % 2 else None
         troubles = frozenset(each for each in Trouble if rng.random() < 0.4)
-        width_px = rng.choice((120, 160, 220, 280))
-        yield pictures[rng.integers(len(pictures))], Clip(foil, troubles, seed, size=(640, 560), card_width_px=width_px)
+        size, width_px = _SHOTS[rng.integers(len(_SHOTS))]
+        yield pictures[rng.integers(len(pictures))], Clip(foil, troubles, seed, size=size, card_width_px=width_px)
 
 
 def compressed(picture: Image, clip: Clip) -> Iterator[Frame]:

@@ -24,9 +24,13 @@ _LAMPS = np.array(
     [(0.3, 0.65, 1), (0.45, 0.78, 1), (0.55, 0.7, 1), (0.7, 0.88, 1), (1, 1, 1), (1, 0.9, 0.78)], np.float32
 )
 _SCREENS = np.array([each for each in itertools.product((0.15, 0.45, 0.72, 1), repeat=3) if max(each) == 1], np.float32)
+_NUDGES = np.concatenate([np.zeros((1, 3)), np.eye(3), -np.eye(3)], dtype=np.float32)
 _BEND = 0.15  # reflected light, as a share of white, at which its path bends furthest from a straight line
 _EDGE_SLACK = 0.3  # share of the step to a neighbouring cell's colour that blur and misalignment may bring in
-_CLIPPED_GUESSES = (-0.06, 0.07, 0.15, 0.3)  # what a clipped channel may really have been, over its reading
+_MAX_EDGE_SLACK = 0.03  # of full scale; more would hide foil that has a fine pattern of its own
+_GLARE_SLACK = 0.05  # share of the added light by which real glare strays from the model
+_CLIPPED_GUESSES = np.array((-0.06, 0.07, 0.15, 0.3), np.float32)  # a clipped channel's true value, over its reading
+_NOISE = 0.005  # of full scale; a change this small is not worth a second look
 _TRIAL_SAMPLES = 1500
 
 
@@ -36,6 +40,7 @@ class ColourChange:
 
     beyond_all_lights: Floats  # what no mixture of two lamps and one screen explains
     beyond_each_light: Floats  # what none of them explains alone
+    twinkle: Floats
     swing: float  # how far the whole card's colour went round, which white balance was given the credit for
 
 
@@ -44,26 +49,52 @@ def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChang
     views, rows, columns = usable.shape
     colours, clipped = colours.reshape(views, -1, 3) + np.float32(0.004), clipped.reshape(views, -1, 3)
     usable = usable.reshape(views, -1)
-    gains = _first_gains(colours, usable & ~clipped.any(axis=2))
+    exact = usable & ~(clipped & (colours > 0.5)).any(axis=2)
+    exact |= usable & (exact.mean(axis=1, keepdims=True) < 0.2)  # a card of one bright colour has nothing better
+    gains = _first_gains(colours, exact)
     for _ in range(2):
-        gains *= _better_gains(colours / gains, usable & ~clipped.any(axis=2))
+        gains *= _better_gains(colours / gains, exact)
     colours = colours / gains
     ink = _ink(colours, usable)
     slack = _edge_slack(ink.reshape(rows, columns, 3)).ravel()
-    lights = _reflected_lights(colours, ink, usable & ~clipped.any(axis=2), slack)
-    mixed, single = _unexplained(colours, ink, lights)
-    view, cell = np.nonzero(usable & clipped.any(axis=2) & (single > slack))
-    for guess in _CLIPPED_GUESSES:
-        guessed = colours[view, cell] + np.float32(guess) * clipped[view, cell]
-        for whole, part in zip((mixed, single), _unexplained(guessed, ink[cell], lights), strict=True):
-            whole[view, cell] = np.minimum(whole[view, cell], part)
-    mixed, single = (
-        _sustained(np.maximum(each - slack, 0) * usable).reshape(rows, columns) for each in (mixed, single)
-    )
-    balance = _tint(gains[:, 0]) * 3
-    return ColourChange(
-        mixed, single, float(np.sqrt(max(np.linalg.eigvalsh(np.cov(balance.real, balance.imag))[0], 0)))
-    )
+    lights = _reflected_lights(colours, ink, exact, slack)
+    change = _change_from(ink, colours, clipped, usable, lights, slack)
+    # Where one light or another always shines, no view shows the bare ink, but each channel's low point comes near.
+    doubtful = change[1] > _NOISE
+    bare = _low_point(colours[:, doubtful], usable[:, doubtful])
+    again = _change_from(bare, colours[:, doubtful], clipped[:, doubtful], usable[:, doubtful], lights, slack[doubtful])
+    change[:, doubtful] = np.minimum(change[:, doubtful], again)
+    balance = 3 * _tint(gains[:, 0])
+    swing = np.sqrt(abs(np.linalg.eigvalsh(np.cov(balance.real, balance.imag))[0]))
+    twinkle = _twinkle(_total(colours).reshape(views, rows, columns) / 3, usable.reshape(views, rows, columns))
+    return ColourChange(change[0].reshape(rows, columns), change[1].reshape(rows, columns), twinkle, float(swing))
+
+
+def _change_from(
+    ink: Floats, colours: Floats, clipped: Flags, usable: Flags, lights: Sequence[Floats], slack: Floats
+) -> Floats:
+    """For each cell, the change beyond a mixture of the lights, and beyond each alone."""
+    slack = slack + _GLARE_SLACK * np.maximum(_total(colours) - _total(ink), 0)
+    change = np.array(_unexplained(colours, ink, lights))
+    view, cell = np.nonzero(usable & clipped.any(axis=2) & (change[1] > slack + _NOISE))
+    guessed = colours[view, cell] + _CLIPPED_GUESSES[:, None, None] * clipped[view, cell]
+    best_guess = np.min(_unexplained(guessed, ink[cell], lights), axis=1)
+    change[:, view, cell] = np.minimum(change[:, view, cell], best_guess)
+    return np.array([_sustained(np.maximum(each - slack, 0) * usable) for each in change])
+
+
+def _twinkle(brightness: Floats, usable: Flags) -> Floats:
+    """How much single cells flash brighter than their surroundings, as silver glitter does without any colour."""
+    usual = np.median(brightness, axis=0)
+    change = brightness - usual
+    flash = change - np.array([cv2.medianBlur(each, 5) for each in change])
+    edges = cv2.morphologyEx(usual, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    return _sustained(np.maximum(flash - _EDGE_SLACK * edges, 0) * usable)
+
+
+def _low_point(colours: Floats, usable: Flags) -> Floats:
+    ranked = np.sort(np.where(usable[..., None], colours, 1), axis=0)
+    return np.asarray(ranked[usable.sum(axis=0) // 12, np.arange(colours.shape[1])], np.float32)
 
 
 def _total(colours: Floats) -> Floats:
@@ -120,7 +151,7 @@ def _edge_slack(ink: Floats) -> Floats:
     total = np.pad(_total(ink), 1, mode="edge")
     windows = np.lib.stride_tricks.sliding_window_view
     steps = np.abs(windows(tint, (3, 3)) - tint[1:-1, 1:-1, None, None]) * windows(total, (3, 3))
-    return np.asarray(_EDGE_SLACK * cv2.blur(steps.mean(axis=(2, 3)), (3, 3)), np.float32)
+    return np.asarray(np.minimum(_EDGE_SLACK * steps.mean(axis=(2, 3)), _MAX_EDGE_SLACK), np.float32)
 
 
 def _reflected_lights(colours: Floats, ink: Floats, usable: Flags, slack: Floats) -> list[Floats]:
@@ -133,7 +164,13 @@ def _reflected_lights(colours: Floats, ink: Floats, usable: Flags, slack: Floats
     pairs = list(itertools.combinations(range(len(_LAMPS)), 2))
     costs = np.array([np.minimum(np.minimum(left[a], left[b]), left).sum(axis=1) for a, b in pairs])
     pair, screen = np.unravel_index(np.argmin(costs), costs.shape)
-    return [candidates[index] for index in (*pairs[pair], screen)]
+    lamps, screen_colour = [_LAMPS[index] for index in pairs[pair]], candidates[screen]
+    by_lamps = left[list(pairs[pair])].min(axis=0)
+    for step in (0.14, 0.07, 0.03):
+        nudged = np.maximum(screen_colour + np.float32(step) * _NUDGES, 0.02)
+        left = np.maximum(_unexplained(samples, inks, [nudged[:, None]])[1] - slack, 0) ** 1.5
+        screen_colour = nudged[np.argmin(np.minimum(left, by_lamps).sum(axis=1))]
+    return [*lamps, screen_colour]
 
 
 def _unexplained(colours: Floats, ink: Floats, lights: Sequence[Floats]) -> tuple[Floats, Floats]:

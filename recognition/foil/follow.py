@@ -5,13 +5,15 @@ import math
 import cv2
 import numpy as np
 
+from recognition.foil.views import grey_of
 from recognition.geometry import Quad, as_quad, centre, clip_box, flatten, rectangle, sides_px, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
 _SIZE = (158, 220)  # at which the card is aligned: 2.5 px a millimetre
 _SEARCH_SIDES_PX = (640, 1920)  # a near card is found in the cheap first search, a far one in the second
 _SEARCH_EVERY_S = 0.3
-_MIN_MATCHES = 7
+_MAX_FEATURES = 4000
+_MIN_MATCHES = 6
 _MIN_AGREEING = 0.25  # share of the followed points that must fit one plane; unrelated pictures stay under 0.15
 _AGREE_PX = 1.0
 _REACH = 0.9  # card widths; the centre of a copy that lies edge to edge is one width away
@@ -22,9 +24,9 @@ class Follower:
     """`near` is where the wanted copy lies, when there may be others."""
 
     def __init__(self, reference: Image, near: Point | None) -> None:
-        self._picture = cv2.resize(reference, CARD_SIZE_PX, interpolation=cv2.INTER_AREA)
-        self._sift = cv2.SIFT.create(contrastThreshold=0.02)
-        self._keypoints, self._descriptors = self._sift.detectAndCompute(self._picture, None)
+        picture = np.asarray(cv2.resize(reference, CARD_SIZE_PX, interpolation=cv2.INTER_AREA), np.uint8)
+        self._sift = cv2.SIFT.create(_MAX_FEATURES, contrastThreshold=0.04)
+        self._keypoints, self._descriptors = self._sift.detectAndCompute(_evened(grey_of(picture), 41), None)
         self._detail = _detail(np.asarray(cv2.resize(reference, _SIZE, interpolation=cv2.INTER_AREA), np.uint8))
         self._points = _points_to_follow(self._detail)
         self._near = near
@@ -88,9 +90,7 @@ class Follower:
 
     def _copies(self, image: Image, side_px: int) -> list[Quad]:
         scale = min(1.0, side_px / max(image.shape))
-        grey = cv2.resize(
-            cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA
-        )
+        grey = cv2.resize(grey_of(image), None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         left = top = 0
         if self._near and side_px > _SEARCH_SIDES_PX[0]:
             x, y = centre(self._last) if self._last is not None else self._near
@@ -99,8 +99,7 @@ class Follower:
             grey = grey[top : top + height, left : left + width]
         if min(grey.shape) < 32 or min(len(self._keypoints), len(self._points)) < _MIN_MATCHES:
             return []
-        stretched = cv2.convertScaleAbs(grey, alpha=min(5.0, 255 / max(int(grey.max()), 1)))
-        keypoints, descriptors = self._sift.detectAndCompute(stretched, None)
+        keypoints, descriptors = self._sift.detectAndCompute(_evened(np.asarray(grey, np.uint8), 31), None)
         if len(keypoints) < _MIN_MATCHES:
             return []
         # From the frame to the reference, so that two copies do not spoil each other's ratio test.
@@ -158,9 +157,16 @@ def _is_card_shaped(quad: Quad, image: Image) -> bool:
     return bool(upright and sides.min() > max(24, sides.max() / 4))
 
 
+def _evened(grey: Image, window_px: int) -> Image:
+    """With faint print made as strong as bold print."""
+    detail = grey.astype(np.float32) - cv2.blur(grey, (window_px, window_px))
+    contrast = cv2.blur(np.abs(detail), (window_px, window_px)) + 8
+    return np.asarray(np.clip(128 + 45 * detail / contrast, 0, 255), np.uint8)
+
+
 def _detail(card: Image) -> Image:
     """The print with its local contrast made even, which glare, foil and exposure hardly change."""
-    grey = cv2.GaussianBlur(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 0.8)
+    grey = cv2.GaussianBlur(grey_of(card).astype(np.float32), (0, 0), 0.8)
     detail = grey - cv2.blur(grey, (11, 11))
     contrast = np.sqrt(np.abs(cv2.blur(detail * detail, (15, 15)))) + 2
     return np.asarray(np.clip(128 + 50 * detail / contrast, 0, 255), np.uint8)

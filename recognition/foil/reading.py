@@ -16,6 +16,7 @@ class Reason(StrEnum):
     COLOURS_CHANGED = "colours_changed"  # holo
     COLOURS_STEADY = "colours_steady"  # plain
     FAINT = "faint"
+    ONE_SPOT = "one_spot"
     NOT_FOUND = "not_found"
     TWO_COPIES = "two_copies"
     OTHER_CARD = "other_card"

@@ -14,6 +14,7 @@ GRID = (42, 58)  # cells of 1.5 mm: fine enough for a foil frame, coarse enough 
 _VIEW_SIZE = (5 * GRID[0], 5 * GRID[1])
 _PRINT_SIZE = (2 * GRID[0], 2 * GRID[1])
 _CLIPPED_ABOVE, _CLIPPED_BELOW = 247, 6  # levels; compression smears a clipped channel by about this much
+_LOWEST_CEILING, _CEILING_DEPTH = 185, 10  # levels; pixels that pile up this near the brightest may be clipped
 _PRINT_CONTRAST = 5.0  # levels; a part of the reference with less has no print to compare
 _SAME_PRINT = 0.35  # local correlation; the same print gives about 0.9 and another about 0
 _FINGER_CELLS = 5  # nothing narrower than this is a finger
@@ -45,6 +46,25 @@ class Cells:
         return usable
 
 
+def grey_of(picture: Image) -> Image:
+    """The channels count alike, so that a change of hue alone leaves the grey as it was."""
+    return np.asarray(cv2.transform(picture, np.full((1, 3), 1 / 3)), np.uint8)
+
+
+def _above(picture: Image, levels: Image) -> Flags:
+    """The cells' channels in which a quarter of the pixels pass their level."""
+    passing = picture > np.tile(levels, (picture.shape[1], 1))
+    return np.asarray(cv2.resize(passing.view(np.uint8) * 255, GRID, interpolation=cv2.INTER_AREA) > 64)
+
+
+def _at_ceiling(picture: Image) -> Flags:
+    """Channels that may be clipped. White balance and video levels can bring the ceiling well below 255."""
+    calm = cv2.blur(picture, (5, 5))[::3, ::3].reshape(-1, 3)
+    top, crowd = np.quantile(calm, (1, 0.985), axis=0, method="nearest").astype(int)
+    piled_up = (top - crowd < _CEILING_DEPTH) & (top > _LOWEST_CEILING)
+    return _above(picture, np.where(piled_up, top - _CEILING_DEPTH, _CLIPPED_ABOVE).astype(np.uint8))
+
+
 def view_of(image: Image, outline: Quad) -> View:
     height, width = image.shape[:2]
     to_grid = cv2.getPerspectiveTransform(outline, rectangle(GRID))
@@ -56,7 +76,10 @@ def view_of(image: Image, outline: Quad) -> View:
 
 def cells_of(views: Sequence[View], reference: Image) -> Cells:
     colours = np.array([_shrunk(view.picture.astype(np.float32) / 255, GRID) for view in views])
-    high = np.array([_shrunk((view.picture > _CLIPPED_ABOVE).astype(np.float32), GRID) for view in views]) > 0.25
+    high = np.array([_above(view.picture, np.full(3, _CLIPPED_ABOVE, np.uint8)) for view in views])
+    at_ceiling = np.array([_at_ceiling(view.picture) for view in views])
+    brightness = colours.sum(axis=3) / np.quantile(colours.sum(axis=3), 0.3, axis=(1, 2), keepdims=True).clip(0.01)
+    dazzled = (high.sum(axis=3) > 1) | (at_ceiling.sum(axis=3) > 1) & (brightness > 1.1 * brightness.min(axis=0))
     low = colours < _CLIPPED_BELOW / 255
     wanted = _print(reference)
     prints = [_print(view.picture) for view in views]
@@ -72,7 +95,7 @@ def cells_of(views: Sequence[View], reference: Image) -> Cells:
     comparable = printed & (hidden.mean(axis=0) < 0.5)
     comparable[:3] = comparable[-3:] = comparable[:, :3] = comparable[:, -3:] = False
     other_print = (differs & comparable).sum() / max(comparable.sum(), 1)
-    return Cells(colours, high | low, high.sum(axis=3) > 1, hidden, float(other_print))
+    return Cells(colours, at_ceiling | low, dazzled, hidden, float(other_print))
 
 
 def _shrunk(picture: Floats, size: tuple[int, int]) -> Floats:
@@ -84,7 +107,7 @@ def _local(values: Floats) -> Floats:
 
 
 def _print(picture: Image) -> Floats:
-    grey = _shrunk(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32), _PRINT_SIZE)
+    grey = _shrunk(grey_of(picture).astype(np.float32), _PRINT_SIZE)
     return np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.6) - cv2.blur(grey, (7, 7)), np.float32)
 
 
