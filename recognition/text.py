@@ -1,4 +1,4 @@
-"""Reads the lines of text on a flat card, whichever way up it lies. It takes about a second: keep it off frame loops."""
+"""Reads the lines of text on a flat card, whichever way up it lies. It takes a second: keep it off frame loops."""
 
 import threading
 from dataclasses import dataclass
@@ -11,8 +11,12 @@ import numpy as np
 
 from recognition.types import Image
 
-_LONG_SIDE_PX = 640  # for finding lines; 2 mm lettering is then 15 px tall
+_LONG_SIDE_PX = 512  # for finding lines; 640 found hardly more on simulated photos, and took half as long again
+_MARK_HEIGHTS_PX = (7, 40)  # at that size: lettering of 1.2 to 7 mm
+_INK_CONTRAST = 22  # levels of 255 across a stroke's edge; a dim, blurred label has 30 and sensor noise under 12
+_QUIET_SHARE = 0.04  # of the margin round a mark that may hold other edges; in artwork it is far more
 _LINE_HEIGHT_PX = 48  # what the reading model takes
+_STRETCH = 1.2  # widening a line makes the model drop fewer spaces
 _WITNESSES = 3  # lines that are read both ways up
 _MOST_LINES = 60  # a wordy card has 30; the rest would be the smallest print on something that is no card
 _lock = threading.Lock()
@@ -41,6 +45,9 @@ class Box(NamedTuple):
     @property
     def y(self) -> float:
         return (self.top + self.bottom) / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
 
     def union(self, other: "Box") -> "Box":
         return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
@@ -97,7 +104,8 @@ def read_text(picture: Image) -> Page:
         turned_lines = [_read_line(turned, _turn(box)) for box in witnesses]
         if _legibility(turned_lines) > _legibility(lines):
             picture, lines, boxes = turned, turned_lines, [_turn(box) for box in boxes]
-        lines += [_read_line(picture, box) for box in boxes[_WITNESSES:]]
+        rest = boxes[_WITNESSES:] + _lone_marks(picture, boxes)
+        lines += [_read_line(picture, box) for box in rest[:_MOST_LINES]]
     return Page(picture, tuple(sorted(filter(None, lines), key=lambda line: line.box.y)))
 
 
@@ -121,16 +129,48 @@ def _engine() -> Any:
     )
 
 
-def _find_lines(picture: Image) -> list[Box]:
-    """The largest first."""
+def _sized(picture: Image) -> Image:
     zoom = _LONG_SIDE_PX / max(picture.shape[:2])
     size = [max(32, round(side * zoom / 32) * 32) for side in picture.shape[1::-1]]
-    sized = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC)
+    return np.asarray(
+        cv2.resize(picture, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC), np.uint8
+    )
+
+
+def _find_lines(picture: Image) -> list[Box]:
+    """The largest first."""
+    sized = _sized(picture)
+    size = sized.shape[1::-1]
     outlines = _engine()(sized, use_det=True, use_cls=False, use_rec=False).boxes
     if outlines is None:
         return []
     boxes = [Box(*(each.min(0) / size).tolist(), *(each.max(0) / size).tolist()) for each in outlines]
-    return sorted(boxes, key=lambda box: -box.width * box.height)[:_MOST_LINES]
+    return sorted(boxes, key=lambda box: -box.width * box.height)
+
+
+def _lone_marks(picture: Image, known: list[Box]) -> list[Box]:
+    """Ink on a plain ground outside the known lines. The model that finds lines overlooks single digits and blur."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(_sized(picture), cv2.COLOR_BGR2GRAY), (0, 0), 0.8)
+    edges = (cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _INK_CONTRAST).astype(np.uint8)
+    height, width = edges.shape
+    words = cv2.morphologyEx(edges, cv2.MORPH_CLOSE, np.ones((1, 7), np.uint8))
+    marks = []
+    for left, top, wide, tall, _ in cv2.connectedComponentsWithStats(words)[2][1:].tolist():
+        if not (_MARK_HEIGHTS_PX[0] <= tall <= _MARK_HEIGHTS_PX[1] and wide > tall / 4):
+            continue
+        pad = max(3, tall // 5)
+        x0, y0, x1, y1 = (
+            max(left - pad, 0),
+            max(top - pad, 0),
+            min(left + wide + pad, width),
+            min(top + tall + pad, height),
+        )
+        box = Box(x0 / width, y0 / height, x1 / width, y1 / height)
+        around, own = edges[y0:y1, x0:x1], edges[top : top + tall, left : left + wide]
+        quiet = int(around.sum()) - int(own.sum()) <= _QUIET_SHARE * (around.size - own.size)
+        if quiet and not any(line.holds(box.x, box.y) or box.holds(line.x, line.y) for line in known):
+            marks.append(box)
+    return marks
 
 
 def _runs_downwards(picture: Image, boxes: list[Box]) -> bool:
@@ -152,7 +192,7 @@ def _read_line(picture: Image, box: Box) -> Line | None:
         int(box.top * height) : int(box.bottom * height) + 1, int(box.left * width) : int(box.right * width) + 1
     ]
     zoom = _LINE_HEIGHT_PX / len(strip)
-    size = (max(1, round(strip.shape[1] * zoom)), _LINE_HEIGHT_PX)
+    size = (max(1, round(strip.shape[1] * zoom * _STRETCH)), _LINE_HEIGHT_PX)
     strip = np.asarray(cv2.resize(strip, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC), np.uint8)
     result = _engine()(strip, use_det=False, use_cls=False, use_rec=True, return_word_box=True)
     text = result.txts[0] if result.txts else ""

@@ -23,6 +23,7 @@ _DRIFT = 0.02  # of the card, by which two cut-outs of one design differ
 class Spot:
     box: Box
     unit: str = ""  # what was confirmed for a number that the card prints bare
+    prints_unit: bool = False
 
     def holds(self, box: Box) -> bool:
         level = abs(box.y - self.box.y) < _DRIFT + min(box.height, self.box.height) / 3
@@ -81,7 +82,7 @@ def _stat_spot(text: str, category: Category, proposed: Field, phrases: list[Phr
     if len(same) != 1:
         return None
     unit = re.search(r"\d\+? ?([^\W\d_]\D*)$", text.strip()) if same[0].bare else None
-    return Spot(same[0].box, unit[1] if unit else "")
+    return Spot(same[0].box, unit[1] if unit else "", same[0].category not in (None, Category.POPULATION))
 
 
 def _figure(text: str) -> str:

@@ -25,21 +25,20 @@ def pair_stats(phrases: Sequence[Phrase], spots: Mapping[Category, Spot], aspect
         if len(own) == 1 and (value := _with_label_unit(*own[0], category)):
             found[category] = value
 
-    taken = [value for _, value in pairs]
-    if len(pairs) > 1:  # the labels are understood, so a value beside some other word is some other stat
-        taken += [
-            each for words in phrases if words.role is Role.WORDS if (each := _next(words, phrases, side, aspect))
-        ]
-    free = [phrase for phrase in phrases if phrase.role is Role.VALUE and phrase not in taken]
+    free = [each for each in phrases if each.role is Role.VALUE and all(each is not value for _, value in pairs)]
 
-    def settle(category: Category, candidates: list[Phrase], unit: str = "") -> None:
+    def settle(category: Category, candidates: list[Phrase]) -> None:
         if category not in found and len(candidates) == 1:
-            value = candidates[0]
-            free.remove(value)
-            found[category] = replace(value, text=f"{value.text} {unit}".strip()) if value.bare else value
+            found[category] = candidates[0]
+            free.remove(candidates[0])
 
     for category, spot in spots.items():
-        settle(category, [each for each in free if each.fits(category) and spot.holds(each.box)], spot.unit)
+        settle(category, [each for each in free if each.fits(category) and spot.holds(each.box)])
+        if category in found and found[category].bare:
+            found[category] = replace(found[category], text=f"{found[category].text} {spot.unit}".strip())
+    if len(pairs) > 1:  # the labels are understood, so a value beside some other word is some other stat
+        others = [_next(words, phrases, side, aspect) for words in phrases if words.role is Role.WORDS]
+        free[:] = [each for each in free if each not in others]
     for category in Category:
         settle(category, [each for each in free if each.category is category])
     if sum(value.category is not None for value in found.values()) > 1:
@@ -48,7 +47,18 @@ def pair_stats(phrases: Sequence[Phrase], spots: Mapping[Category, Spot], aspect
         settle(Category.POPULATION, [each for each in counts if _in_line(each, found)])
     if len(missing := [category for category in Category if category not in found]) == 1:
         settle(missing[0], [each for each in free if each.text.lower() == "unknown" and _in_line(each, found)])
-    return found
+    return {category: value for category, value in found.items() if not _lost_its_unit(category, found, spots)}
+
+
+def _lost_its_unit(category: Category, found: Mapping[Category, Phrase], spots: Mapping[Category, Spot]) -> bool:
+    """On a card that prints units, a bare number's was missed: grams would pass for kilograms, and mph for km/h."""
+    if category is Category.POPULATION or not found[category].bare:
+        return False
+    if category in spots:
+        return spots[category].prints_unit
+    return category is not Category.LIFESPAN and any(
+        found[other].category for other in (Category.WEIGHT, Category.SPEED) if other in found
+    )
 
 
 def _same_row(first: Box, second: Box) -> bool:

@@ -11,9 +11,10 @@ from companion.importing.units import HEADER_FILLER, UNITS, scales, word
 from companion.importing.values import read_value
 from recognition.text import Box, Letter, Line
 
-# Confidences from 0 to 1. On simulated photos, lettering scored over 0.9 and icons taken for a "1" up to 0.85.
+# Confidences from 0 to 1. On simulated photos, lettering scored over 0.9 and icons taken for a "1" up to 0.91.
 _LEGIBLE = 0.75
-_LEGIBLE_ALONE = 0.93  # for a single character
+_LEGIBLE_SHORT = 0.93  # for one or two characters
+_LEGIBLE_GRAMS = 0.5  # a lone g is half a 9, and counts only beside a number
 _LEGIBLE_DIGIT = 0.6
 _COLUMN_GAP = 1.25  # line heights between two letters' centres; a word space makes up to 0.9
 _WORD_GAP = 0.45  # line heights between two boxes
@@ -28,6 +29,8 @@ _LABELS = {
 _LONG_WORDS = (
     "weight speed lifespan expectancy longevity population million billion thousand years months unknown extinct"
 )
+# Long enough to be known with two letters wrong or lost, when they stand alone.
+_LONG_LABELS = {"lifespan": Category.LIFESPAN, "population": Category.POPULATION}
 _QUALIFIER = r"(?:(?:top|max|avg|average|adult|body|wild|world|est|global|total)\.? ?)*"
 _OWN_UNITS = {category: word("|".join(UNITS[category].values())) for category in Category}
 _SCALE = word("|".join(scales(Category.POPULATION).values()))
@@ -47,11 +50,14 @@ _PHRASE = re.compile(
     re.IGNORECASE,
 )
 _LONE_UNIT = re.compile(rf"[(\[]?(?:in )?((?:{_UNIT}|{_SCALE})(?: (?:{_UNIT}))?)\.?[)\]]?", re.IGNORECASE)
+# They end before a number, and before its abbreviation, as in "Lion No. 12".
+_WORDS = re.compile(r"(?!\w{1,3}\. ?\d)[^\W\d_](?:(?! \w{1,3}\. ?(?:\d|$)| \d).)*[^\W_]")
 _SERIAL = re.compile(r"\d+ ?/ ?\d+|0\d+")
 # Each keeps the text's length, so that every letter keeps its place on the card.
 _SLIPS = (
     (r"[I1|](?=[bB][sS]\b)|(?<=[\d ])[I|](?=[bB]\b)|(?<=\d )1(?=b\b)", "l"),
-    (r"(?<=[\d ])0(?=[zZ]\b)", "o"),
+    (r"(?<=\()(?:[I1|]b|bs)(?=\))", "lb"),
+    (r"(?<=[\d ])[0O](?=[zZ]\b)", "o"),
     (r"(?<=[kK][mM])[lI1|i7](?=[hH]\b)", "/"),
     (r"(?<=[kK][mM]/)[nb]\b", "h"),
     (r"(?<=[\d ]k)[9q]\b", "g"),
@@ -101,7 +107,8 @@ def gap(first: Box, second: Box, aspect: float) -> float:
 
 
 def _legible(line: Line) -> bool:
-    return line.confidence >= (_LEGIBLE if len(line.letters) > 1 else _LEGIBLE_ALONE)
+    least = _LEGIBLE_GRAMS if line.text == "g" else _LEGIBLE if len(line.letters) > 2 else _LEGIBLE_SHORT
+    return line.confidence >= least
 
 
 def _runs(line: Line, aspect: float) -> Iterator[Line]:
@@ -141,15 +148,18 @@ def _mended(text: str) -> str:
 
 
 def _known_word(read: str) -> str:
-    """The word that is one wrong letter away. Height is a label in its own right."""
-    if read.lower() in (*_LONG_WORDS.split(), "height"):
+    """The word that is one wrong letter away. A height is no weight, and a bear is no year."""
+    if read.lower() in (*_LONG_WORDS.split(), "height", "bears", "steed", "moths", "mouths"):
         return read
-    alike = [each for each in _LONG_WORDS.split() if len(each) == len(read) and each[0] == read[0].lower()]
+    alike = [each for each in _LONG_WORDS.split() if len(each) == len(read)]
     return next(iter(get_close_matches(read.lower(), alike, 1, 0.8)), read)
 
 
 def _phrases(run: Line) -> Iterator[Phrase]:
     text = _mended(run.text)
+    if len(text) > 6 and (label := get_close_matches(text.lower(), _LONG_LABELS, 1, 0.75)) and text.isalpha():
+        yield Phrase(Role.LABEL, label[0], run.box, _LONG_LABELS[label[0]])
+        return
     if unit := _LONE_UNIT.fullmatch(text):
         yield Phrase(Role.UNIT, unit[1], run.box)
         return
@@ -157,7 +167,7 @@ def _phrases(run: Line) -> Iterator[Phrase]:
     found = [] if len(others) >= _PROSE_WORDS else list(_PHRASE.finditer(text))
     edges = [0, *(edge for each in found for edge in each.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if words := re.compile(r"[^\W\d_].*[^\W_]").search(text, start, end):
+        if words := _WORDS.search(text, start, end):
             yield Phrase(Role.WORDS, run.text[words.start() : words.end()], run.part(*words.span()).box)
     for each in found:
         part = run.part(*each.span())
