@@ -46,7 +46,7 @@ def figure(value: Fraction, category: Category) -> str:
 
 
 def _ends(number: Fraction) -> bool:
-    return 10**_DIGITS.prec % number.denominator == 0
+    return pow(10, _DIGITS.prec, number.denominator) == 0
 
 
 def _decimals(number: Fraction) -> str:

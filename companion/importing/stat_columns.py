@@ -8,6 +8,7 @@ from companion.cards import Category, Stat
 from companion.importing.header import Table
 from companion.importing.numerals import Notation, Role, column_notation, decimal_marks
 from companion.importing.sheets import Number, Row
+from companion.importing.spelling import from_text
 from companion.importing.tokens import normalise
 from companion.importing.units import BASE_UNITS, split_header
 from companion.importing.values import MAX_VALUE_LENGTH, Reading, named_units, read_value
@@ -35,7 +36,7 @@ class StatColumn:
     def read(self, row: Row) -> Reading:
         cell, unit = row.cell(self.index), row.cell(self.unit_index).strip()[:40]
         notation = Notation(dot=Role.FIXED_DECIMAL) if isinstance(cell, Number) else self.notation
-        reading = read_value(cell, self.category, f"({unit})" if unit else self.header, notation)
+        reading = read_value(from_text(cell[:1000]), self.category, f"({unit})" if unit else self.header, notation)
         if self.bare is Bare.UNCLEAR and reading.stat.value and not unit and not named_units(cell, self.category):
             printed = reading.stat.printed
             doubt = f"“{printed}” has no unit, and the table mentions other units. Put the unit in the cell or header."

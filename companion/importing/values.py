@@ -153,7 +153,7 @@ def _amounts(
         numbers = meanings(numeral, notation, counted=category is Category.POPULATION and scale == 1 and not scaled)
         if not numbers:
             raise _DoubtError(f"has its digits grouped oddly in {numeral}. Write it without separators.")
-        if bigger and max(1, *numbers) * factor >= bigger:
+        if bigger and max(Fraction(1), *numbers) * factor >= bigger:
             raise _DoubtError("gives two figures. Keep one of them.")
         parts = numbers if scale == factor == 1 else {number * scale * factor for number in numbers}
         totals = {total + part for total in totals for part in parts} if totals else parts

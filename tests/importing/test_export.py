@@ -134,3 +134,8 @@ def test_a_set_file_of_the_first_release_still_opens(friend):
     imported(friend, (Path(__file__).parents[1] / "samples/set-v1.cardset").read_bytes(), "")
     assert (friend.cards(), friend.bindings(), len(friend.views(LION.id))) == (CARDS, [CODE], 2)
     assert friend.set_facts("Zoo") == {"stamp": "[1, 2]"}
+
+
+def test_a_bound_comes_back_without_its_apostrophe(catalogue, friend):
+    catalogue.save(replace(LION, population=Stat(Fraction(750), "<750")))
+    assert imported(friend, export_csv("Zoo", catalogue)).cards[0].card.population.printed == "<750"
