@@ -6,6 +6,7 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
+from recognition.motion import REST_S, Motion
 from recognition.thumbnail import Mask, Thumbnail, grown, without_specks
 
 _PATCH_PX = 11
@@ -17,12 +18,12 @@ _STEADY_SHARE = 0.6  # of the landmarks in place
 _FOUND_SHARE = 0.3  # ten arms hide up to half of them, and a bump takes more out of view
 _LOST_SHARE = 0.12
 _TEXTURED_SHARE = 0.3  # of the cells, with a landmark on the table itself
-_TREMBLE_PX = 2.5  # anything less is steadied and not reported
+_TREMBLE_PX = 4  # anything less is steadied and not reported
 _MAX_ZOOM = 1.25
 _SPREAD_SHARE = 0.25  # of the frame's long side: further than one card reaches
 _UNEXPLAINED_SHARE = 0.01  # of the picture
 _CALM_S, _GIVE_UP_S = 0.1, 1.5
-_RENEW_EVERY_S = 0.4
+_RENEW_EVERY_S, _OLD_S = 0.4, 10
 
 _IDENTITY = np.eye(2, 3)
 _OFFSETS = np.mgrid[:_PATCH_PX, :_PATCH_PX][::-1].reshape(2, -1).T - _PATCH_PX // 2
@@ -41,7 +42,6 @@ class _Landmarks:
     places: np.ndarray
     patches: np.ndarray
     textured: bool  # if not, they are only cards, which can also move all together
-    time: float
 
     def holding(self, now: Thumbnail, mapping: np.ndarray) -> np.ndarray:
         patches, _ = _patches(now, self.places, mapping)
@@ -53,17 +53,18 @@ class Steadier:
         self.mapping: np.ndarray = _IDENTITY  # from the steadied thumbnail to the one just seen
         self._landmarks: _Landmarks | None = None
         self._unsure_since: float | None = None
+        self._held, self._renewed_at = 1.0, -np.inf
 
     def see(self, now: Thumbnail, time: float, calm_s: float) -> Camera:
         """`calm_s` is how long nothing has changed. After MOVED or LOST, start again with a new Steadier."""
         marks = self._landmarks
-        held = 1.0 if marks is None else float(marks.holding(now, self.mapping).mean())
+        held = self._held = 1.0 if marks is None else float(marks.holding(now, self.mapping).mean())
         unsure_since, self._unsure_since = self._unsure_since or time, None
         if marks is None or held >= _STEADY_SHARE:
             return Camera.STEADY
         mapping = _register(marks, now, held, far=(marks.textured and held < _FOUND_SHARE) or calm_s >= _CALM_S)
         if mapping is not None and _reach_px(mapping, now.size) < _TREMBLE_PX:
-            self.mapping = mapping
+            self.mapping, self._held = mapping, float(marks.holding(now, mapping).mean())
             return Camera.STEADY
         if mapping is not None and (marks.textured or (calm_s >= _CALM_S and _explains(marks, now, mapping))):
             self.mapping = mapping
@@ -81,11 +82,16 @@ class Steadier:
             cv2.warpAffine(now.image, self.mapping, now.size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
         )
 
-    def renew(self, now: Thumbnail, time: float, moving: Mask, things: Mask, *, changed: bool) -> None:
+    def is_stale(self, motion: Motion) -> bool:
+        age_s = motion.time - self._renewed_at
+        return age_s >= _RENEW_EVERY_S and (motion.last_change > self._renewed_at - 2 * REST_S or age_s > _OLD_S)
+
+    def renew(self, now: Thumbnail, motion: Motion, things: Mask) -> None:
         """Chooses landmarks in a steadied picture. `things` is whatever is not the table."""
-        marks = self._landmarks
-        if marks and (time - marks.time < _RENEW_EVERY_S or not changed):
-            return
+        marks, moving = self._landmarks, motion.within()
+        if marks and self._held < _STEADY_SHARE and motion.calm_s < 2 * _CALM_S:
+            return  # this may be the middle of a bump
+        self._renewed_at = motion.time
         margin, (columns, rows) = _PATCH_PX // 2, _GRID
         strength = cv2.cornerMinEigenVal(now.grey, 5)
         strength[grown(moving, margin) > 0] = 0
@@ -105,7 +111,7 @@ class Steadier:
             return
         chosen = on_table if textured else good
         enough = np.count_nonzero(chosen) >= _MIN_LANDMARKS
-        self._landmarks = _Landmarks(now, places[chosen], patches[chosen], textured, time) if enough else None
+        self._landmarks = _Landmarks(now, places[chosen], patches[chosen], textured) if enough else None
 
 
 def _patches(picture: Thumbnail, places: np.ndarray, mapping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

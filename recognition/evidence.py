@@ -11,7 +11,6 @@ from recognition.scene import Track
 from recognition.types import CARD_SIZE_PX, Frame, Image, Sighting
 
 _FRAMES_TO_NAME = 2
-_LIKENESS_SIZE_PX = (24, 33)
 _ALIKE = 0.8  # correlation; one card seen twice scores over 0.9, and so may two cards of one layout
 _ids = count(1)  # unique across pipelines, so that whoever remembers a track can outlive one
 
@@ -27,10 +26,6 @@ class Evidence:
     def named(self) -> bool:
         return self.sighting.card_id is not None and self.frames >= _FRAMES_TO_NAME
 
-    def allows(self, sighting: Sighting) -> bool:
-        """Whether this can be another look at the same card."""
-        return sighting.card_id is None or self.sighting.card_id in (None, sighting.card_id)
-
     def add(self, sighting: Sighting, frame: Frame) -> None:
         self.frames = self.frames + 1 if sighting.card_id == self.sighting.card_id else 1
         self.sighting, self.crop, self.seen_at = sighting, _crop(frame.image, sighting), frame.time
@@ -42,7 +37,7 @@ class Evidence:
 
 def look_alike(first: Image, second: Image) -> bool:
     """Whether two crops may show one card, either way up. It errs towards yes."""
-    a, b = (cv2.resize(each, _LIKENESS_SIZE_PX, interpolation=cv2.INTER_AREA) for each in (first, second))
+    a, b = (cv2.resize(cv2.resize(each, (96, 132)), (24, 33), interpolation=cv2.INTER_AREA) for each in (first, second))
     turns = (b, cv2.rotate(b, cv2.ROTATE_180))
     return any(cv2.matchTemplate(a, turn[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max() > _ALIKE for turn in turns)
 

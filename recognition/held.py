@@ -87,6 +87,7 @@ class HeldTracker:
 
         waiting = [card for card in self._cards if card.evidence.seen_at != frame.time]
         card, new = max(waiting, key=kinship, default=None), _Held(sighting, frame)
+        renamed = revised or card is None or card.evidence.sighting.card_id is None
         if card is None or kinship(card) < _NEAR:
             card = new
         elif sighting.card_id is None and card.evidence.sighting.card_id and not revised:
@@ -94,7 +95,7 @@ class HeldTracker:
             if card.there_at == frame.time:
                 return
             card = new
-        elif card.evidence.allows(sighting) and (sighting.card_id or look_alike(card.evidence.crop, new.evidence.crop)):
+        elif kinship(card) >= 1 or (renamed and look_alike(card.evidence.crop, new.evidence.crop)):
             card.evidence.add(sighting, frame)
         else:
             self._cards.remove(card)

@@ -3,14 +3,17 @@
 import cv2
 import numpy as np
 
-from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, without_specks
+from recognition.thumbnail import Mask, Thumbnail, blobs, filled, grown, share, without_specks
 
 REST_S = 0.11  # two frames at 15 a second; a card being dragged never holds still for so long
 _EXPOSURE_STEP_PX = 6
 _MIN_EXPOSURE_SAMPLES = 100
+_OUTSHONE_GAIN = 0.4
 # When a thing is taken away, the outline of the change is an edge in the old picture only. When a thing is laid down,
-# it is an edge in the new one. Cards that left gave ratios of 2 and more, even on gingham, and hands under 1.
+# it is an edge in the new one. Hands gave ratios under 1. Cards that left gave 2 and more, except on a bold pattern,
+# where colours settle it.
 _LEFT_EDGE_RATIO = 1.5
+_AROUND_PX, _SAME_COLOUR_LEVELS, _SAME_COLOUR_SHARE = 10, 12, 0.85
 _MIN_LEFT_PX = 12
 _CLUTTER_S = 8  # what is no card and lies still for this long counts as table
 _CLUTTER_ON_CARD_S = 120  # over a card it is probably a hand, so it gets far longer
@@ -22,8 +25,12 @@ class Motion:
 
     def __init__(self, first: Thumbnail, time: float) -> None:
         self._anchor = first  # each pixel as it was when it last changed, so that slow movement adds up
-        self._changed_at = np.full(first.size[::-1], time)
-        self.time = self.last_change = self.started_at = time
+        self._changed_at = np.full(first.size[::-1], time - REST_S)
+        self.time = self.last_change = time
+
+    @property
+    def calm_s(self) -> float:
+        return self.time - self.last_change
 
     def see(self, now: Thumbnail, time: float) -> Mask:
         """Returns what has changed."""
@@ -37,7 +44,7 @@ class Motion:
 
     def within(self, seconds: float = REST_S) -> Mask:
         """What has changed in the last so many seconds."""
-        return as_mask(self._changed_at > self.time - seconds)
+        return np.asarray(cv2.compare(self._changed_at, np.array(self.time - seconds + 1e-6), cv2.CMP_GT), np.uint8)
 
 
 class Backdrop:
@@ -46,6 +53,7 @@ class Backdrop:
     def __init__(self, first: Thumbnail, time: float) -> None:
         self.picture = first
         self.foreign: Mask = np.zeros(first.size[::-1], np.uint8)
+        self.outshone = False  # it was learned in so much less light that it is better learned again
         self._learned_at = time
 
     def exposed_alike(self, now: Thumbnail) -> Thumbnail:
@@ -56,6 +64,7 @@ class Backdrop:
             bare[:] = True
         ratios = (self.picture.image[grid][bare] + np.float32(1)) / (now.image[grid][bare] + np.float32(1))
         gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+        self.outshone = bool(gains.max() < _OUTSHONE_GAIN)
         return now if np.abs(gains - 1).max() < 0.01 else Thumbnail(cv2.transform(now.image, np.diag(gains)))
 
     def see(self, now: Thumbnail, motion: Motion, in_view: Mask, hidden: Mask) -> None:
@@ -83,4 +92,19 @@ class Backdrop:
         cv2.polylines(rim, [outline], True, 255, 2)
         rim &= ~grown(in_view, 1)
         before, after = cv2.mean(self.picture.edges, rim)[0], cv2.mean(now.edges, rim)[0]
-        return before > _LEFT_EDGE_RATIO * after + 2
+        if before <= after or before > _LEFT_EDGE_RATIO * after + 2:
+            return before > after
+        was_alike, is_alike = (matches_surroundings(each, outline, self.foreign) for each in (self.picture, now))
+        return is_alike and not was_alike
+
+
+def matches_surroundings(picture: Thumbnail, outline: np.ndarray, foreign: Mask) -> bool:
+    """Whether nearly every colour inside the outline also occurs on the table just outside it."""
+    inside = filled(outline, picture.size)
+    around = grown(inside, _AROUND_PX) & ~inside & ~foreign
+    inner, outer = (picture.image[mask > 0].astype(np.int16) for mask in (inside, around))
+    if not len(outer):
+        return False
+    inner, outer = inner[:: len(inner) // 100 + 1], outer[:: len(outer) // 300 + 1]
+    nearest = np.abs(inner[:, None] - outer).max(axis=2).min(axis=1)
+    return bool((nearest < _SAME_COLOUR_LEVELS).mean() > _SAME_COLOUR_SHARE)

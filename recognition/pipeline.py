@@ -20,13 +20,14 @@ _BUSY_EVERY_S = 0.06  # about 15 frames a second; more would tell nothing new
 _CALM_EVERY_S = 0.19  # a seat that is clear for half a second is still seen twice
 _CALM_AFTER_S = 0.5
 _BUMPS_KEPT = 64
+_SAME_SHAPE = 0.001  # a frame of another shape shows another piece of the table
+_HALF_PIXEL = np.array([[0, 0, 0.5], [0, 0, 0.5]])
 
 
 class Pipeline:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._scene: Scene | None = None
-        self._seen_at = 0.0
+        self._scene: Scene | None = None  # of the last frame that was not skipped
         self._tracker: Tracker | HeldTracker | None = None
         self._steadier = Steadier()
         self._bumps: tuple[Bump, ...] = ()
@@ -34,80 +35,64 @@ class Pipeline:
     def see(self, frame: Frame, likely: Sequence[str] = (), *, in_hand: bool = False) -> Scene:
         """Pass `in_hand` when cards are held up to the camera and not laid on a table."""
         size, last = (frame.image.shape[1], frame.image.shape[0]), self._scene
-        same_mode = in_hand == isinstance(self._tracker, HeldTracker)
-        if last and same_mode and last.size == size and 0 <= frame.time - self._seen_at < self._pause_s():
-            return replace(last, time=frame.time)
-        small = shrink(frame.image)
-        if last and (abs(size[0] * last.size[1] / (size[1] * last.size[0]) - 1) > 0.001):
-            self._lose_bearings()
-        if not same_mode or frame.time < self._seen_at:
+        if in_hand != isinstance(self._tracker, HeldTracker) or (last and frame.time < last.time):
             self._tracker = None
-        if in_hand:
-            scene = self._see_held(frame, small, likely, size)
+        elif last and last.size == size and frame.time - last.time < self._pause_s():
+            return replace(last, time=frame.time)
+        small, blank = shrink(frame.image), Scene(frame.time, size)
+        if last and abs(size[0] * last.size[1] / (size[1] * last.size[0]) - 1) > _SAME_SHAPE:
+            self._lose_bearings()
+        if too_dark(small):
+            scene = replace(self._blind(blank), trouble=Trouble.DARK)
         else:
-            scene = self._see_table(frame, small, likely, size)
-        trouble = Trouble.DARK if too_dark(small) else trouble_with(scene.tracks)
-        self._scene, self._seen_at = replace(scene, trouble=trouble, bumps=self._bumps), frame.time
+            scene = (self._see_held if in_hand else self._see_table)(frame, small, likely, blank)
+            scene = replace(scene, trouble=trouble_with(scene.tracks))
+        self._scene = replace(scene, bumps=self._bumps)
         return self._scene
 
     def _pause_s(self) -> float:
         tracker = self._tracker
-        calm = isinstance(tracker, Tracker) and tracker.idle and self._calm_s(tracker) > _CALM_AFTER_S
+        calm = isinstance(tracker, Tracker) and tracker.idle and tracker.motion.calm_s > _CALM_AFTER_S
         return _CALM_EVERY_S if calm else _BUSY_EVERY_S
 
-    def _calm_s(self, tracker: Tracker) -> float:
-        return tracker.motion.time - tracker.motion.last_change
-
     def _lose_bearings(self) -> None:
-        self._tracker = None
-        self._bumps = (*self._bumps, Bump(None))[-_BUMPS_KEPT:]
+        self._tracker, self._bumps = None, (*self._bumps, Bump(None))[-_BUMPS_KEPT:]
 
-    def _see_held(self, frame: Frame, small: Thumbnail, likely: Sequence[str], size: tuple[int, int]) -> Scene:
+    def _blind(self, blank: Scene) -> Scene:
+        """While nothing can be seen, every card counts as covered and no seat as empty."""
+        last = self._scene or blank
+        tracks, codes = (tuple(replace(each, hidden=True) for each in some) for some in (last.tracks, last.codes))
+        return replace(blank, tracks=tracks, codes=codes, busy=np.full((90, 160), 255, np.uint8))
+
+    def _see_held(self, frame: Frame, small: Thumbnail, likely: Sequence[str], blank: Scene) -> Scene:
         if not isinstance(self._tracker, HeldTracker):
             self._tracker = HeldTracker(self._library, small, frame.time)
-        return Scene(frame.time, size, self._tracker.see(frame, small, likely))
+        return replace(blank, tracks=self._tracker.see(frame, small, likely))
 
-    def _see_table(self, frame: Frame, small: Thumbnail, likely: Sequence[str], size: tuple[int, int]) -> Scene:
+    def _see_table(self, frame: Frame, small: Thumbnail, likely: Sequence[str], blank: Scene) -> Scene:
         tracker = self._tracker
-        if not isinstance(tracker, Tracker):
+        if not isinstance(tracker, Tracker) or tracker.backdrop.outshone:
             tracker = self._tracker = Tracker(self._library, small, frame.time)
             self._steadier = Steadier()
-        camera = self._steadier.see(small, frame.time, self._calm_s(tracker))
-        if camera is Camera.UNSURE or (camera is Camera.LOST and too_dark(small)):
-            return _blind(tracker, frame, size)
+        camera = self._steadier.see(small, frame.time, tracker.motion.calm_s)
+        mapping = self._steadier.mapping
+        if camera is Camera.UNSURE:
+            return self._blind(blank)
         if camera is Camera.LOST:
             self._lose_bearings()
-            return self._see_table(frame, small, likely, size)
-        mapping = self._steadier.mapping
+            return self._see_table(frame, small, likely, blank)
         if camera is Camera.MOVED:
-            self._steadier = Steadier()
-            to_fractions = np.diag([1 / small.size[0], 1 / small.size[1]])
-            bump = Bump(to_fractions @ mapping @ np.diag([*small.size, 1]))
-            self._bumps = (*self._bumps, bump)[-_BUMPS_KEPT:]
+            bump = Bump(np.diag(np.divide(1, small.size)) @ mapping @ np.diag([*small.size, 1]))
+            self._steadier, self._bumps = Steadier(), (*self._bumps, bump)[-_BUMPS_KEPT:]
         steady = tracker.backdrop.exposed_alike(self._steadier.steadied(small))
-        to_frame = (
-            np.diag(np.divide(size, small.size)) @ (self._steadier.mapping + _TO_PIXEL_CENTRES) - _TO_PIXEL_CENTRES
-        )
+        to_frame = np.diag(np.divide(blank.size, small.size)) @ (self._steadier.mapping + _HALF_PIXEL) - _HALF_PIXEL
         now = Moment(frame, steady, to_frame, likely)
         if camera is Camera.MOVED:
             tracker.follow(mapping, now)
-        if self._scene and self._scene.size != size:
+        if self._scene and self._scene.size != blank.size:
             for card in tracker.cards:
                 card.project(to_frame)
         tracker.see(now)
-        moving = tracker.motion.within()
-        things = tracker.backdrop.foreign | tracker.footprints(hidden=False)
-        fresh = frame.time == tracker.motion.started_at
-        self._steadier.renew(
-            steady, frame.time, moving & (0 if fresh else 255), things, changed=self._calm_s(tracker) < 1
-        )
-        return Scene(frame.time, size, tracker.tracks(loose=False), tracker.tracks(loose=True), tracker.busy)
-
-
-_TO_PIXEL_CENTRES = np.array([[0, 0, 0.5], [0, 0, 0.5]])
-
-
-def _blind(tracker: Tracker, frame: Frame, size: tuple[int, int]) -> Scene:
-    """Until the camera has its bearings again, everything counts as covered."""
-    cards, codes = (tuple(replace(each, hidden=True) for each in tracker.tracks(loose)) for loose in (False, True))
-    return Scene(frame.time, size, cards, codes, np.full_like(tracker.busy, 255))
+        if self._steadier.is_stale(tracker.motion):
+            self._steadier.renew(steady, tracker.motion, tracker.backdrop.foreign | tracker.footprints(hidden=False))
+        return replace(blank, tracks=tracker.tracks(loose=False), codes=tracker.tracks(loose=True), busy=tracker.busy)

@@ -10,7 +10,7 @@ from recognition.scene import Track, Trouble
 from recognition.thumbnail import Thumbnail
 from recognition.types import Image
 
-_DARK_LEVEL = 45  # the brightest two-hundredth of the picture; a card on a black cloth lifts that far higher
+_DARK_LEVEL = 35  # the brightest two-hundredth of the picture; a card on a black cloth lifts that far higher
 _FAR_PX = 70  # the narrowest card that is named by its picture
 _SHARPNESS_SIZE_PX = (70, 98)
 _BLURRED = 0.4

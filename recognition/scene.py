@@ -18,7 +18,7 @@ class Trouble(StrEnum):
 
 @dataclass(frozen=True)
 class Track:
-    """One card, or one loose code, followed over frames. Its name is never exchanged for another under one id."""
+    """One card, or one loose code, followed over frames. Another card in its place gets another id."""
 
     id: int
     sighting: Sighting  # `card_id` is set only once frames agree

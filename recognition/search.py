@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognition.geometry import Quad, as_corners, as_quad
+from recognition.geometry import Quad, area, as_corners, as_quad, contains
+from recognition.motion import Motion
 from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, square
 from recognition.types import Box, Corners
 
@@ -14,7 +15,9 @@ _UNSEARCHED_SHARE = 0.08
 _MOVING_SHARE = 0.1  # of a place and its rim; a hand that is leaving gives more, and one that fidgets less
 _PRINT_EDGE = 24  # levels; the inside of a hand or a sleeve is smoother than this
 _MIN_PRINT_PX = 12
-_MARGIN = 0.2  # of a place's longer side
+_ARM_REST_S = 0.4  # a hand that has laid a card has mostly gone by then, and the search is cheaper without it
+_MARGIN = 0.14  # of a card's length
+_FILLED = 0.3
 _CARD_FILL, _CARD_ASPECTS = 0.88, (1.2, 1.65)  # of the least rectangle round a place
 _CARD_WIDTHS_PX = (10, 110)
 
@@ -28,24 +31,33 @@ class Place:
     quad: Quad  # upright, with room for the parts of a card that match the table
 
 
-def places_to_search(busy: Mask, moving: Mask, unsearched: Mask, now: Thumbnail, card_px: float | None) -> list[Place]:
-    places = []
+def places_to_search(
+    busy: Mask, motion: Motion, unsearched: Mask, now: Thumbnail, card_px: float | None
+) -> list[Place]:
+    places, moving = [], motion.within()
     for outline in blobs(busy & ~moving, _MIN_PLACE_PX) if (busy & unsearched).any() else []:
         mask = filled(outline, now.size)
-        if share(unsearched, mask) < _UNSEARCHED_SHARE or share(moving, grown(mask, 2)) > _MOVING_SHARE:
+        reach = grown(mask, 2)
+        if share(unsearched, mask) < _UNSEARCHED_SHARE or share(moving, reach) > _MOVING_SHARE:
+            continue
+        x, y, width, height = cv2.boundingRect(outline)
+        with_arm = min(x, y) == 0 or x + width == now.size[0] or y + height == now.size[1]
+        if with_arm and share(motion.within(_ARM_REST_S), reach) > _MOVING_SHARE:
             continue
         printed = as_mask(now.edges > _PRINT_EDGE) & cv2.erode(mask, square(3))
         if cv2.countNonZero(printed) >= _MIN_PRINT_PX:
-            x, y, width, height = cv2.boundingRect(outline)
-            reach = 1.5 * (card_px or 0)  # a card's length, a little turned
-            room = np.maximum(
-                max(3, _MARGIN * min(max(width, height), reach or np.inf)), reach - np.array([width, height])
-            )
-            (left, top), (right, bottom) = (x, y) - room, (x + width, y + height) + room
-            places.append(
-                Place(outline, grown(mask, 2), as_quad([(left, top), (right, top), (right, bottom), (left, bottom)]))
-            )
+            size, length = np.array([width, height]), 1.4 * (card_px or 0)
+            margin = max(3, _MARGIN * length or 2 * _MARGIN * size.max())
+            room = np.maximum(margin, length - size) if size.prod() < 0.7 * length**2 else margin
+            (left, top), (right, bottom) = np.array([x, y]) - room, np.array([x, y]) + size + room
+            places.append(Place(outline, reach, as_quad([(left, top), (right, top), (right, bottom), (left, bottom)])))
     return places
+
+
+def is_filled_by(box: Box, cards: list[Corners]) -> bool:
+    """Whether it is the box of one of these cards, with no room for anything else."""
+    x, y, width, height = box
+    return any(contains(each, (x + width / 2, y + height / 2)) and area(each) > _FILLED * _area(box) for each in cards)
 
 
 def card_shaped(place: Place, to_frame: np.ndarray, card_px: float | None) -> Corners | None:

@@ -37,10 +37,13 @@ class Thumbnail:
     def _bounds(self) -> tuple[MatLike, MatLike]:
         return cv2.LUT(cv2.erode(self.image, square(3)), _LOWEST), cv2.LUT(cv2.dilate(self.image, square(3)), _HIGHEST)
 
-    def differs(self, other: "Thumbnail") -> Mask:
+    def differs(self, other: "Thumbnail", window: tuple[slice, slice] = np.s_[:, :]) -> Mask:
         """Where either shows a colour that the other lacks within a pixel, which forgives a trembling camera."""
-        same = cv2.inRange(self.image, *other._bounds) & cv2.inRange(other.image, *self._bounds)
-        return np.asarray(~same, np.uint8)
+        return np.asarray(~(self._allows(other, window) & other._allows(self, window)), np.uint8)
+
+    def _allows(self, other: "Thumbnail", window: tuple[slice, slice]) -> MatLike:
+        lowest, highest = self._bounds
+        return cv2.inRange(other.image[window], lowest[window], highest[window])
 
     def patched(self, other: "Thumbnail", where: Mask) -> "Thumbnail":
         return Thumbnail(cv2.copyTo(other.image, where, self.image.copy()))

@@ -1,6 +1,6 @@
 """Follows the cards on a table, looking only where something has moved and come to rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,23 +8,20 @@ import numpy as np
 
 from recognition.codes import read_codes
 from recognition.evidence import Evidence
-from recognition.geometry import Quad, as_quad, bounding_box, overlap, share_inside, width_px
+from recognition.geometry import Quad, area, as_quad, bounding_box, centre, contains, overlap, shared_area, width_px
 from recognition.identify import confirm, identify
 from recognition.library import Library
 from recognition.lying import Lying
-from recognition.motion import Backdrop, Motion
+from recognition.motion import Backdrop, Motion, matches_surroundings
 from recognition.scene import Track
-from recognition.search import Place, card_shaped, join_boxes, places_to_search
+from recognition.search import Place, card_shaped, is_filled_by, join_boxes, places_to_search
 from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
 from recognition.types import Box, Frame, Sighting
 
 __all__ = ["Moment", "Track", "Tracker"]
 
 _LOOK_AGAIN_S = 0.3  # at a card that is not named yet
-_MOVING_SHARE = 0.03  # of a card, for it not to be at rest
-_SAME_PLACE = 0.8  # intersection over union
-_NUDGED = 0.25
-_BURIED_SHARE = 0.4  # of a hidden card, under a new one
+_MOVING_SHARE = 0.12  # of a card that a search came across, for it to be only passing
 _VANISHED_SHARE = 0.4  # of a card changed, with nothing reaching over it
 _TABLE_SHARE = 0.2  # an outline seen once, with less of it foreign than this, was a pattern in the cloth
 
@@ -56,7 +53,7 @@ class Tracker:
     @property
     def idle(self) -> bool:
         """Whether only a change in the picture could teach it anything."""
-        waiting = any(not card.hidden and (not card.settled or card.needs_confirming) for card in self.cards)
+        waiting = any(not card.hidden and (not card.settled or card.in_doubt) for card in self.cards)
         return not waiting and not self._survey_at and self._revision == self._library.revision
 
     def tracks(self, loose: bool) -> tuple[Track, ...]:
@@ -82,7 +79,7 @@ class Tracker:
         if self._revision != self._library.revision:
             self._revision, self._survey_at = self._library.revision, [now.frame.time]
             for card in self.cards:
-                card.needs_confirming, card.looks = True, 0
+                card.in_doubt, card.looks = True, 0
         self._look(now)
         self._feel()
 
@@ -104,10 +101,11 @@ class Tracker:
 
     def _look(self, now: Moment) -> None:
         moving, time = self.motion.within(), now.frame.time
-        resting = [card for card in self.cards if share(moving, card.footprint) < _MOVING_SHARE]
-        due = [card for card in resting if self._is_due(card, now)]
-        places = places_to_search(self.busy, moving, self._unsearched, now.thumbnail, self._card_width_px)
-        boxes = [now.box(card.quad, 1 if card.loose else 0.3) for card in due] + [now.box(each.quad) for each in places]
+        due = [card for card in self.cards if card.rests(moving) and self._is_due(card, now)]
+        places = places_to_search(self.busy, self.motion, self._unsearched, now.thumbnail, self._card_width_px)
+        boxes = [now.box(card.quad, 1 if card.loose else 0.25) for card in due] + [
+            now.box(each.quad) for each in places
+        ]
         if self._survey_at and time >= self._survey_at[0]:
             self._survey_at.pop(0)
             boxes = [(0, 0, now.frame.image.shape[1], now.frame.image.shape[0])]
@@ -118,7 +116,7 @@ class Tracker:
         looks = {card: card.looks for card in due}
         for sighting, loose in self._sightings(now, join_boxes(boxes), places):
             quad = now.quad(sighting)
-            if time == self.motion.started_at or share(moving, filled(quad, now.thumbnail.size)) < 4 * _MOVING_SHARE:
+            if share(moving, filled(quad, now.thumbnail.size)) < _MOVING_SHARE:
                 self._take(sighting, quad, loose, now)
         for card, before in looks.items():
             card.looks, card.looked_at = before + 1, time
@@ -128,82 +126,54 @@ class Tracker:
 
     def _is_due(self, card: Lying, now: Moment) -> bool:
         """Whether it needs a full search. A card that has a name gets a quick check first."""
-        evidence, waited = card.evidence, now.frame.time - card.looked_at >= _LOOK_AGAIN_S
-        if card.hidden:
-            return not card.looks and not card.touched
-        if evidence.sighting.card_id and (card.needs_confirming or not evidence.named) and not card.looks:
+        evidence = card.evidence
+        if card.hidden and card.touched:
+            return False
+        unproven = card.in_doubt or not evidence.named
+        if evidence.sighting.card_id and unproven and not card.looks and card.changed_share < _VANISHED_SHARE:
             card.project(now.to_frame)
             if not confirm(now.frame.image, evidence.sighting, self._library):
                 return True
-            evidence.frames += 1
-            card.needs_confirming = False
-        return (not card.looks and card.needs_confirming) or (not card.settled and waited)
+            evidence.add(evidence.sighting, now.frame)
+            card.place(card.quad, now.thumbnail)
+        if card.in_doubt:
+            return not card.looks
+        return not card.settled and now.frame.time - card.looked_at >= _LOOK_AGAIN_S
 
-    def _sightings(self, now: Moment, boxes: list[Box], places: list[Place]) -> Iterable[tuple[Sighting, bool]]:
+    def _sightings(self, now: Moment, boxes: list[Box], places: list[Place]) -> Iterator[tuple[Sighting, bool]]:
         """Each with whether it is a loose code."""
-        image = now.frame.image
-        cards = identify(image, self._library, within=boxes, likely=now.likely)
+        cards = identify(now.frame.image, self._library, within=boxes, likely=now.likely)
         for place in places:
             corners = card_shaped(place, now.to_frame, self._card_width_px)
-            if corners and not any(share_inside(each.corners, corners) > 0.3 for each in cards):
+            missed = corners and not any(shared_area(each.corners, corners) > 0.3 * area(corners) for each in cards)
+            if corners and missed and not matches_surroundings(now.thumbnail, place.outline, self.backdrop.foreign):
                 cards.append(Sighting(corners))
         yield from ((each, False) for each in cards)
-        for seen in read_codes(image, boxes, texts=False):
-            if seen.code not in self._library.codes:
+        named = [each.corners for each in cards if each.card_id]
+        unexplained = [box for box in boxes if not is_filled_by(box, named)]
+        for seen in read_codes(now.frame.image, unexplained, texts=False):
+            if seen.code not in self._library.codes and not any(contains(each, centre(seen.corners)) for each in named):
                 yield Sighting(seen.corners, codes=(seen.code,)), True
 
     def _take(self, sighting: Sighting, quad: Quad, loose: bool, now: Moment) -> None:
         others = [card for card in self.cards if card.loose == loose and overlap(card.quad, quad) > 0]
         nearest = max(others, key=lambda card: overlap(card.quad, quad), default=None)
-        fit = overlap(nearest.quad, quad) if nearest else 0
-        if loose and nearest and nearest.evidence.sighting.codes != sighting.codes:
-            self.cards.remove(nearest)
-            others.remove(nearest)
-        elif nearest and fit > _NUDGED and nearest.evidence.allows(sighting):
-            if sighting.card_id is None and nearest.evidence.sighting.card_id is not None:
-                return  # a poorer look at a card that has a name; `_missed` deals with a card that has changed
-            if sighting.card_id or loose or not nearest.hidden or nearest.changed_share < _VANISHED_SHARE:
-                self._renew(nearest, sighting, quad, now, moved=fit < _SAME_PLACE and nearest.hidden)
-                return
-        if sighting.card_id is None and not loose and any(self._is_part_of(card, quad) for card in others):
-            return
-        for card in others:
-            covered = max(share_inside(card.quad, quad), share_inside(quad, card.quad))
-            if covered > _BURIED_SHARE and (card.hidden or fit > _SAME_PLACE or not card.evidence.sighting.card_id):
-                self.cards.remove(card)
-        self.cards.append(Lying(Evidence(sighting, now.frame), quad, now.thumbnail, loose))
-        self.cards[-1].looks = int(sighting.card_id is None)
-
-    def _renew(self, card: Lying, sighting: Sighting, quad: Quad, now: Moment, moved: bool) -> None:
-        looks = card.looks if sighting.card_id == card.evidence.sighting.card_id else 0
-        if card.evidence.seen_at != now.frame.time:
-            card.evidence.add(sighting, now.frame)
-            card.place(quad, now.thumbnail)
-            card.looks = looks
-        if moved:
-            card.evidence.since = now.frame.time
-        if card.evidence.named:
+        if nearest and nearest.is_seen_in(sighting, quad):
+            nearest.renew(sighting, quad, now.frame, now.thumbnail)
+        elif sighting.card_id or loose or not any(card.accounts_for(quad) for card in others):
+            self.cards = [card for card in self.cards if card not in others or not card.gives_way_to(quad)]
+            self.cards.append(Lying(Evidence(sighting, now.frame), quad, now.thumbnail, loose))
+        if sighting.card_id:
             self._card_width_px = width_px(quad)
-
-    @staticmethod
-    def _is_part_of(card: Lying, quad: Quad) -> bool:
-        """Whether an unnamed outline is only some of a card that is followed already, or that card under a hand."""
-        return share_inside(quad, card.quad) > 0.6 and (not card.hidden or card.touched)
 
     def _missed(self, card: Lying, now: Moment) -> None:
         """It was searched for and not found as itself."""
         evidence = card.evidence
-        if card.touched:
-            return
+        is_table = share(self.backdrop.foreign, card.footprint) < _TABLE_SHARE
         if card.hidden and (card.changed_share > _VANISHED_SHARE or card.loose):
             self.cards.remove(card)
             self._unsearched |= card.footprint
-        elif evidence.sighting.card_id is not None:
-            evidence.add(Sighting(evidence.sighting.corners), now.frame)
-            card.place(card.quad, now.thumbnail)
-        elif evidence.frames == 1 and card.settled and share(self.backdrop.foreign, card.footprint) < _TABLE_SHARE:
+        elif evidence.sighting.card_id is None and evidence.frames == 1 and card.settled and is_table:
             self.cards.remove(card)
-        else:
-            looks = card.looks
-            card.place(card.quad, now.thumbnail)
-            card.looks, card.looked_at = looks, now.frame.time
+        elif evidence.sighting.card_id is None or not (card.touched and evidence.named):
+            card.lose_name(now.frame, now.thumbnail)

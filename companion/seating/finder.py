@@ -67,15 +67,15 @@ class ZoneFinder:
                 each for each in places if np.linalg.norm(np.subtract(each, place) * self._shape) < _SAME_PLACE * length
             ]
 
+        laid = not track.hidden and not track.touched and scene.time - track.since >= _REST_S
         if early:
             self._others += [] if near(self._others + self._places) else [place]
-        elif track.id not in self._ids and not near(self._places) and self.placed < self._seats:
-            if not track.hidden and not track.touched and scene.time - track.since >= _REST_S:
-                # A player may pick up a card that lay there before, and lay it again.
-                self._others = [each for each in self._others if each not in near(self._others)]
-                self._places.append(place)
-                self._lengths.append(length)
-                self._ids.append(track.id)
+        elif laid and track.id not in self._ids and not near(self._places) and self.placed < self._seats:
+            # A player may pick up a card that lay there before, and lay it again.
+            self._others = [each for each in self._others if each not in near(self._others)]
+            self._places.append(place)
+            self._lengths.append(length)
+            self._ids.append(track.id)
 
 
 def _cut(zone: np.ndarray, place: np.ndarray, away_from: np.ndarray, way: float, gap: float) -> np.ndarray:

@@ -69,7 +69,7 @@ class Seating:
         for track in seat.tracks:
             if track.sighting.card_id:
                 self._card_share = area(scene.fractions(track.sighting.corners))
-            if seat.blind or (track.id in seat.judged and not self._is_swapped(track, seat.judged[track.id])):
+            if seat.blind or track.id in seat.judged:
                 seat.judged[track.id] = track if track.sighting.card_id else seat.judged.get(track.id, track)
         limit = _BUSY_CARDS * self._card_share
         seat.busy = not seat.tracks and scene.busy_share(zone) > limit
@@ -80,16 +80,11 @@ class Seating:
         ):
             seat.judged = {}
 
-    @staticmethod
-    def _is_swapped(track: Track, judged: Track) -> bool:
-        names = {track.sighting.card_id, judged.sighting.card_id}
-        return None not in names and len(names) == 2
-
     def _is_judged(self, track: Track, seat: _Seat, scene: Scene) -> bool:
         if not seat.judged:
             return False
         if track.id in seat.judged:
-            return not self._is_swapped(track, seat.judged[track.id])
+            return True
         return any(_may_be(track, other) for other in [*seat.judged.values(), *self._swept(scene)])
 
     def _swept(self, scene: Scene) -> list[Track]:

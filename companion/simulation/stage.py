@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import astuple, dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -125,8 +126,8 @@ def seat_zones(seats: int) -> dict[int, Zone]:
     else:
         top = np.linspace(0.03, 0.97, seats // 2 + seats % 2 + 1).tolist()
         bottom = np.linspace(0.97, 0.03, seats // 2 + 1).tolist()
-        boxes = [(a + 0.005, 0.02, b - 0.005, 0.39) for a, b in zip(top, top[1:], strict=False)]
-        boxes += [(b + 0.005, 0.61, a - 0.005, 0.98) for a, b in zip(bottom, bottom[1:], strict=False)]
+        boxes = [(a + 0.005, 0.02, b - 0.005, 0.39) for a, b in pairwise(top)]
+        boxes += [(b + 0.005, 0.61, a - 0.005, 0.98) for a, b in pairwise(bottom)]
     return {seat: ((a, b), (c, b), (c, d), (a, d)) for seat, (a, b, c, d) in enumerate(boxes)}
 
 
@@ -148,7 +149,7 @@ def _step(point: Point, turn_deg: float, distance: float) -> Point:
 
 def _between(stops: list[tuple[float, Pose]], time: float) -> tuple[Pose, float]:
     """The pose, and how high it is lifted, which is 0 only at rest."""
-    for (start, first), (end, last) in zip(stops, stops[1:], strict=False):
+    for (start, first), (end, last) in pairwise(stops):
         if start <= time < end:
             if first == last:
                 return first, 0
