@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from recognition.appearance import Appearance, Floats, evened, grey, resized
 from recognition.geometry import Quad, as_quad, flatten, rectangle
@@ -11,6 +12,7 @@ from recognition.poses import is_plausible
 from recognition.types import Image
 
 _MIN_LANDMARKS = 8
+_MAX_BEND = 0.025  # of the card's width; real sleeved cards were up to 0.015 off
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.04)
 
 
@@ -18,7 +20,7 @@ def size_at(width_px: int) -> tuple[int, int]:
     return width_px, round(width_px * 1.4)
 
 
-def align(shades: Image, quad: Quad, appearance: Appearance, width_px: int, levels: int) -> tuple[Quad, float] | None:
+def align(image: Image, quad: Quad, appearance: Appearance, width_px: int, levels: int) -> tuple[Quad, float] | None:
     """The better outline, and the share of the reference's landmarks that bear it out.
 
     The card is compared at `width_px`. It may be some 4 pixels off at that size, doubled for each of `levels`.
@@ -27,11 +29,7 @@ def align(shades: Image, quad: Quad, appearance: Appearance, width_px: int, leve
     known, landmarks = _landmarks(appearance, width_px)
     if len(landmarks) < _MIN_LANDMARKS:
         return None
-    seen = evened(cv2.GaussianBlur(flatten(shades, quad, size), (3, 3), 0.7), 11)
-    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
-        known, seen, landmarks, landmarks.copy(), winSize=(12, 12), maxLevel=levels, criteria=_STOP
-    )
-    followed = followed.ravel() > 0
+    moved, followed = _follow(flatten(image, quad, size), known, landmarks, levels)
     if followed.sum() < _MIN_LANDMARKS:
         return None
     mapping, inliers = cv2.findHomography(landmarks[followed], moved[followed], cv2.RANSAC, 1.0, maxIters=50)
@@ -40,6 +38,28 @@ def align(shades: Image, quad: Quad, appearance: Appearance, width_px: int, leve
     outline = rectangle(size)
     better = as_quad(cv2.perspectiveTransform(outline[None], cv2.getPerspectiveTransform(outline, quad) @ mapping))
     return (better, float(inliers.sum() / len(landmarks))) if is_plausible(better) else None
+
+
+def unbent(card: Image, appearance: Appearance) -> Image:
+    """An aligned card with its curl, or its reference's, smoothed out. Too stiff to turn one digit into another."""
+    height, width = card.shape[:2]
+    known, landmarks = _landmarks(appearance, width)
+    moved, followed = _follow(card, known, landmarks, 1)
+    followed &= np.linalg.norm(moved - landmarks, axis=1) < _MAX_BEND * width
+    knots = np.dstack(np.meshgrid((np.arange(10) + 0.5) * width / 10, (np.arange(14) + 0.5) * height / 14))
+    nearness = np.exp(-(((knots[:, :, None] - landmarks[followed]) / (0.14 * width)) ** 2).sum(axis=3))
+    shifts = nearness @ (moved - landmarks)[followed] / (nearness.sum(axis=2, keepdims=True) + 0.01)
+    places = np.dstack(np.meshgrid(np.arange(width), np.arange(height))) + cv2.resize(shifts, (width, height))
+    x, y = cv2.split(places.astype(np.float32))
+    return np.asarray(cv2.remap(card, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def _follow(card: Image, known: Image, landmarks: Floats, levels: int) -> tuple[Floats, NDArray[np.bool_]]:
+    seen = evened(np.asarray(cv2.GaussianBlur(grey(card), (3, 3), 0.7), np.uint8), 11)
+    moved, followed, _ = cv2.calcOpticalFlowPyrLK(
+        known, seen, landmarks, landmarks.copy(), winSize=(12, 12), maxLevel=levels, criteria=_STOP
+    )
+    return np.asarray(moved, np.float32), followed.ravel() > 0
 
 
 @lru_cache(256)

@@ -94,3 +94,9 @@ def flatten(image: Image, corners: AnyQuad, size: tuple[int, int] = CARD_SIZE_PX
     mapping = cv2.getPerspectiveTransform(rectangle(size), quad)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpPerspective(image, mapping, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def scaled(corners: AnyQuad, factor: float) -> Quad:
+    """Larger or smaller about its centre."""
+    quad = as_quad(corners)
+    return as_quad(quad.mean(axis=0) * (1 - factor) + quad * factor)

@@ -17,6 +17,9 @@ from recognition.types import Code, Reference
 _CACHE_VERSION = 1  # raise it whenever `describe` changes
 _MAX_RECENT_VIEWS = 40  # indexed apart from the rest, so that learning a card takes milliseconds
 _MATCHES_PER_FEATURE = 2
+# Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.9.
+_ALIKE, _NEARLY_THE_SAME = 0.55, 0.8
+_MAX_LOOK_ALIKES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,7 @@ class Library:
         self.codes: Mapping[Code, str] = {}
         self._cache = cache
         self._shelves: list[_Shelf] = []
+        self._look_alikes: dict[View, list[View]] = {}
         self._thumbnails: Floats = np.zeros((0, 0), np.float32)
 
     def update(self, references: Iterable[Reference], codes: Mapping[Code, str]) -> None:
@@ -76,11 +80,24 @@ class Library:
         self._shelves = [*shelves, _Shelf(recent)] if recent else shelves
         self.views = [view for shelf in self._shelves for view in shelf.views]
         self._thumbnails = np.array([view.appearance.thumbnail for view in self.views], np.float32)
+        self._look_alikes = {}
         self.codes = dict(codes)
         self.revision += 1
 
     def views_of(self, card_id: str) -> list[View]:
         return [view for view in self.views if view.card_id == card_id]
+
+    def look_alikes(self, view: View) -> list[View]:
+        """Views of other cards that this one could be taken for, the closest first."""
+        if view not in self._look_alikes:
+            likeness = self.likeness(view.appearance.thumbnail[None])[0]
+            close = [i for i in np.argsort(-likeness)[:_MAX_LOOK_ALIKES] if self.views[i].card_id != view.card_id]
+            self._look_alikes[view] = [
+                self.views[i]
+                for rank, i in enumerate(close)
+                if likeness[i] > (_ALIKE if rank < 2 else _NEARLY_THE_SAME)
+            ]
+        return self._look_alikes[view]
 
     def likeness(self, thumbnails: Floats) -> Floats:
         """From -1 to 1, for each thumbnail against each view. The library must hold a view."""

@@ -19,7 +19,6 @@ _MIN_WIDTH_PX = 36
 class Pose:
     quad: Quad
     view: View
-    matches: int
 
 
 def find_poses(features: Features, library: Library) -> Iterator[Pose]:
@@ -46,8 +45,9 @@ def find_poses(features: Features, library: Library) -> Iterator[Pose]:
             groups.append((library.views[view], mine[group]))
             agree[group] = agree[:, group] = False
     for owner, group in sorted(groups, key=lambda each: -len(each[1]))[:_MAX_POSES]:
-        if fitted := _fit(matches.known[group, :2], matches.seen[group, :2], float(np.median(scales[group]))):
-            yield Pose(fitted[0], owner, fitted[1])
+        quad = _fit(matches.known[group, :2], matches.seen[group, :2], float(np.median(scales[group])))
+        if quad is not None:
+            yield Pose(quad, owner)
 
 
 def is_plausible(quad: Quad) -> bool:
@@ -64,17 +64,17 @@ def is_plausible(quad: Quad) -> bool:
     )
 
 
-def _fit(known: Quad, seen: Quad, scale: float) -> tuple[Quad, int] | None:
+def _fit(known: Quad, seen: Quad, scale: float) -> Quad | None:
     """With as much freedom as the matches can pin down: perspective, else slant, else only turn and size."""
     outline, slack = rectangle(PICTURE_SIZE_PX)[None], 4 * scale
     spread = np.sqrt(max(0.0, np.linalg.eigvalsh(np.cov(known.T))[0])) / PICTURE_SIZE_PX[0]
     if len(known) >= 20 and spread > 0.15:
         mapping, inliers = cv2.findHomography(known, seen, cv2.RANSAC, slack, maxIters=60)
         if mapping is not None and is_plausible(quad := as_quad(cv2.perspectiveTransform(outline, mapping))):
-            return quad, int(inliers.sum())
+            return quad
     estimate = cv2.estimateAffine2D if len(known) >= 7 and spread > 0.08 else cv2.estimateAffinePartial2D
     mapping, inliers = estimate(known, seen, ransacReprojThreshold=1.5 * slack, maxIters=60)
     if mapping is None or inliers.sum() < _MIN_MATCHES:
         return None
     quad = as_quad(cv2.transform(outline, mapping))
-    return (quad, int(inliers.sum())) if is_plausible(quad) else None
+    return quad if is_plausible(quad) else None

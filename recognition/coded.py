@@ -1,0 +1,123 @@
+"""Puts each printed code with the card that carries it, and weighs it against the card's picture."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from recognition.align import align
+from recognition.codes import SeenCode
+from recognition.compare import compare, working_width
+from recognition.geometry import (
+    Quad,
+    area,
+    as_corners,
+    as_quad,
+    centre,
+    contains,
+    flatten,
+    overlap,
+    rectangle,
+    scaled,
+    share_inside,
+    width_px,
+)
+from recognition.library import Library
+from recognition.locate import misshape, print_map
+from recognition.outlines import Outline
+from recognition.types import Guess, Image, NamedBy, Sighting
+from recognition.verify import PICTURE
+
+_MAX_CARD_OVER_CODE = 130  # by area: a 6.5 mm code on a card
+_MIN_PRINT = 0.2  # the share of a card, beside its codes, that has detail; less is no picture to disagree with
+_MIN_AGREEMENT = 0.3  # with the bound card's picture; another picture has about 0.1
+_NEIGHBOUR_WIDTHS = 5  # two codes of one card whose outline is lost lie within this many of their widths
+
+
+def with_codes(
+    image: Image, cards: Sequence[Sighting], codes: Sequence[SeenCode], outlines: Sequence[Outline], library: Library
+) -> list[Sighting]:
+    """`cards` are those found by their looks. A bound code on none of them makes a sighting of its own."""
+    carried: dict[Sighting, list[SeenCode]] = {
+        card: [] for card in cards if card.card_id or not any(_is_only(code, card) for code in codes)
+    }
+    for code in sorted(codes, key=lambda each: each.code not in library.codes):
+        carrier = _carrier(code, carried, library)
+        if carrier is None and code.code in library.codes:
+            carrier = Sighting(as_corners(_outline_round(code, codes, outlines, library)))
+        if carrier is not None:
+            carried.setdefault(carrier, []).append(code)
+    return [each for card, on_it in carried.items() for each in _weighed(image, card, on_it, library)]
+
+
+def _is_only(code: SeenCode, card: Sighting) -> bool:
+    """Whether what looked like a card is the code itself, or a part of it."""
+    return share_inside(card.corners, scaled(code.corners, 1.3)) > 0.8
+
+
+def _carrier(code: SeenCode, carried: dict[Sighting, list[SeenCode]], library: Library) -> Sighting | None:
+    meaning, middle = library.codes.get(code.code), centre(code.corners)
+    # Where cards overlap, a code is on the one that it names, else on one that is not named by its picture.
+    under = [card for card in carried if contains(scaled(card.corners, 1.06), middle)]
+    if under:
+        return min(under, key=lambda card: (card.card_id != meaning, card.card_id is not None, area(card.corners)))
+    for card, others in carried.items():
+        if len(others) == 1 and type((other := others[0]).code) is not type(code.code):
+            reach = _NEIGHBOUR_WIDTHS * max(width_px(other.corners), width_px(code.corners))
+            near = np.linalg.norm(np.subtract(centre(other.corners), middle)) < reach
+            if near and meaning is not None and library.codes.get(other.code) == meaning:
+                return card
+    return None
+
+
+def _outline_round(code: SeenCode, codes: Sequence[SeenCode], outlines: Sequence[Outline], library: Library) -> Quad:
+    """The outline of a card that is blank but for its codes, or failing that the code's own."""
+    meaning = library.codes[code.code]
+    strangers = [centre(each.corners) for each in codes if library.codes.get(each.code, meaning) != meaning]
+    around = [
+        each
+        for each in outlines
+        if 1.4 < area(each.quad) / max(area(code.corners), width_px(code.corners) ** 2 / 3) < _MAX_CARD_OVER_CODE
+        and share_inside(code.corners, each.quad) > 0.9
+        and each.quality > 0.85
+        and misshape(each.quad) < 0.2
+    ]
+    around.sort(
+        key=lambda each: (any(contains(each.quad, other) for other in strangers), misshape(each.quad) - each.quality)
+    )
+    return around[0].quad if around else as_quad(code.corners)
+
+
+def _weighed(image: Image, card: Sighting, codes: Sequence[SeenCode], library: Library) -> list[Sighting]:
+    card = replace(card, codes=tuple(dict.fromkeys(code.code for code in codes)))
+    meanings = list(dict.fromkeys(library.codes[code] for code in card.codes if code in library.codes))
+    if not meanings:
+        return [card]
+    claims = list(dict.fromkeys([*meanings, *filter(None, [card.card_id])]))
+    if len(claims) == 1 and (card.card_id or not _shows_another(image, card, codes, claims[0], library)):
+        return [replace(card, card_id=claims[0], by=NamedBy.CODE, guesses=())]
+    others = [guess for guess in card.guesses if guess.card_id not in claims]
+    return [replace(card, card_id=None, by=None, guesses=(*(Guess(claim, 1.0) for claim in claims), *others))]
+
+
+def _shows_another(image: Image, card: Sighting, codes: Sequence[SeenCode], card_id: str, library: Library) -> bool:
+    """Whether the card has a picture, and it is nothing like the bound card's: a labelled sleeve was used again."""
+    views, quad = library.views_of(card_id), as_quad(card.corners)
+    if not views or any(overlap(quad, code.corners) > 0.4 for code in codes):
+        return False
+    printed, beside = print_map(flatten(image, quad, (60, 84))), np.pad(np.ones((72, 48), np.uint8), 6)
+    mapping = cv2.getPerspectiveTransform(quad, rectangle((60, 84)))
+    for code in codes:
+        cv2.fillConvexPoly(
+            beside, cv2.perspectiveTransform(scaled(code.corners, 1.4)[None], mapping).astype(np.int32), 0
+        )
+    if printed[beside > 0].sum() < _MIN_PRINT * 72 * 48:
+        return False
+    for view in views:
+        for turn in (0, 2, 1, 3):
+            fit = align(image, np.roll(quad, turn, axis=0), view.appearance, 56, 1)
+            fit = fit and align(image, fit[0], view.appearance, working_width(fit[0]), 1)
+            if fit and compare(image, fit[0], view.appearance).share(PICTURE) > _MIN_AGREEMENT:
+                return False
+    return True

@@ -1,0 +1,138 @@
+"""Four-sided outlines, put together from straight edges so that a thumb or a lost corner does not break them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from recognition.appearance import Floats, grey
+from recognition.geometry import Quad
+from recognition.index import Ints
+from recognition.lines import find_lines
+from recognition.types import Image
+
+# Lengths are pixels of the picture given, which the caller scales so that the smallest card is about 30 wide.
+_MIN_SIDE_PX = 22
+_MAX_LINES = 300
+_MAX_CANDIDATES = 60_000  # squared paper and checked cloth would otherwise give millions
+_STEP_PX = 2
+_MIN_EDGE_LEVELS = 4.5  # of 255, across an edge: a white card on a white table gives about 8, sensor noise 2
+_MIN_SIDE_SUPPORT = 0.45  # a thumb hides up to half of one side
+_MIN_SUPPORT = 0.72
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    quad: Quad  # clockwise, from a short side
+    support: float  # the share of its perimeter that lies on an edge
+    weakest_side: float
+    overshoots: int  # how many of its sides' eight ends run on past the corner, as those of a part of a card do
+
+    @property
+    def quality(self) -> float:
+        return self.support + 0.2 * self.weakest_side - 0.05 * self.overshoots
+
+
+def find_outlines(image: Image, most: int, ignore: Sequence[Quad] = ()) -> list[Outline]:
+    """The best first. Anything of roughly a card's shape is here: also its holder, its frame and its picture."""
+    middles, directions, lengths = find_lines(image, min(_MAX_LINES, 60 + image.size // 5000), ignore)
+    if len(middles) < 4:
+        return []
+    edges = _Edges(image, middles, directions)
+    sines = np.outer(directions[:, 0], directions[:, 1]) - np.outer(directions[:, 1], directions[:, 0])
+    apart = middles[None] - middles[:, None]
+    # How far along line i, from its middle, line j crosses it.
+    crossings = (apart[..., 0] * directions[:, 1] - apart[..., 1] * directions[:, 0]) / np.where(sines, sines, 1e-6)
+    reaches = np.abs(crossings) < (1.8 * lengths + 10)[:, None]
+    loops = _loops(reaches & reaches.T & (np.abs(sines) > 0.75), np.abs(sines) < 0.5, crossings, edges)
+    before, after = crossings[loops, np.roll(loops, 1, axis=1)], crossings[loops, np.roll(loops, -1, axis=1)]
+    sides, supports = np.abs(after - before), edges.support(loops, before, after)
+    support = (supports * sides).sum(axis=1) / sides.sum(axis=1)
+    ratio = (sides[:, 0] + sides[:, 2]) / (sides[:, 1] + sides[:, 3])
+    even = (np.minimum(sides[:, :2], sides[:, 2:]) > 0.6 * np.maximum(sides[:, :2], sides[:, 2:])).all(axis=1)
+    good = even & (support > _MIN_SUPPORT) & (supports.min(axis=1) > _MIN_SIDE_SUPPORT) & (ratio > 0.44) & (ratio < 2.3)
+    loops, before, after, support, supports = (each[good] for each in (loops, before, after, support, supports))
+    onward = np.sign(after - before) * 2 * _STEP_PX
+    overshoots = sum(
+        (edges.support(loops, end - way, end + 2 * way) > 0.95).sum(axis=1)
+        for end, way in ((after, onward), (before, -onward))
+    )
+    quads = (middles[loops] + before[..., None] * directions[loops]).astype(np.float32)
+    weakest, overshot = supports.min(axis=1), np.asarray(overshoots)
+    kept = _distinct(quads, support + 0.2 * weakest - 0.05 * overshot, most)
+    found = [Outline(_ordered(quads[i]), float(support[i]), float(weakest[i]), int(overshot[i])) for i in kept]
+    return [each for each in found if cv2.isContourConvex(each.quad)]
+
+
+class _Edges:
+    """Where along each endless line the picture has an edge that runs the same way."""
+
+    def __init__(self, image: Image, middles: Floats, directions: Floats) -> None:
+        self._half = int(0.7 * min(image.shape[:2]) / _STEP_PX)
+        along = np.arange(-self._half, self._half + 1, dtype=np.float32) * _STEP_PX
+        x, y = (middles[:, axis, None] + directions[:, axis, None] * along for axis in (0, 1))
+        aside_x, aside_y = 1.2 * directions[:, 1, None], -1.2 * directions[:, 0, None]
+        left, right = (
+            cv2.remap(image, x + way * aside_x, y + way * aside_y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_CONSTANT)
+            for way in (1, -1)
+        )
+        step = cv2.subtract(left, right, dtype=cv2.CV_16S)
+        across = grey(np.asarray(cv2.convertScaleAbs(cv2.blur(step, (3, 1))), np.uint8))
+        on_line = grey(np.asarray(cv2.addWeighted(left, 0.5, right, 0.5, 0), np.uint8))
+        lengthwise = cv2.blur(cv2.convertScaleAbs(cv2.Sobel(on_line, cv2.CV_16S, 1, 0, ksize=1)), (3, 1))
+        inside = (x > 1) & (y > 1) & (x < image.shape[1] - 2) & (y < image.shape[0] - 2)
+        self._counts = ((across > _MIN_EDGE_LEVELS) & (across > lengthwise) & inside).cumsum(axis=1, dtype=np.int16)
+
+    def support(self, lines: Ints, start: Floats, end: Floats) -> Floats:
+        """The share of each stretch that is edge."""
+        first, last = (np.rint(each / _STEP_PX).astype(np.intp) + self._half for each in (start, end))
+        counts = [self._counts[lines, np.clip(each, 0, 2 * self._half)] for each in (first, last)]
+        return np.asarray(np.abs(counts[1] - counts[0]) / np.maximum(np.abs(last - first), 1), np.float32)
+
+
+def _loops(meets: NDArray[np.bool_], parallel: NDArray[np.bool_], crossings: Floats, edges: _Edges) -> Ints:
+    """Rows of four lines, each meeting the next: two rails, and two rungs that are edge from rail to rail."""
+    shared = meets.astype(np.float32) @ meets.astype(np.float32)
+    first, second = np.nonzero(np.triu(parallel & (shared >= 2), 1))
+    # Each loop is found once, with its longest line as the first rail.
+    pair, rung = np.nonzero(meets[first] & meets[second] & (np.arange(len(meets)) > first[:, None]))
+    start, end = crossings[rung, first[pair]], crossings[rung, second[pair]]
+    wide = np.abs(end - start) > _MIN_SIDE_PX
+    pair, rung, start, end = pair[wide], rung[wide], start[wide], end[wide]
+    solid = edges.support(rung, start, end) > _MIN_SIDE_SUPPORT
+    pair, rung = pair[solid], rung[solid]
+    later = np.searchsorted(pair, pair, side="right") - np.arange(len(pair)) - 1
+    later[later.cumsum() > 4 * _MAX_CANDIDATES] = 0
+    one = np.repeat(np.arange(len(pair)), later)
+    other = one + 1 + np.arange(len(one)) - np.repeat(later.cumsum() - later, later)
+    rail = first[pair[one]]
+    places = crossings[rail, rung[one]], crossings[rail, rung[other]]
+    length, width = np.abs(places[0] - places[1]), np.abs(end - start)[solid][one]
+    fits = parallel[rung[one], rung[other]] & (length > _MIN_SIDE_PX) & (length > 0.4 * width) & (length < 2.5 * width)
+    return np.column_stack([rail, rung[one], second[pair[one]], rung[other]])[fits][:_MAX_CANDIDATES]
+
+
+def _distinct(quads: Floats, qualities: Floats, most: int) -> list[int]:
+    """The best of each cluster of outlines that differ by little."""
+    order = np.argsort(-qualities)[: 30 * most]
+    points = quads[order, :, 0] + 1j * quads[order, :, 1]
+    centres = points.mean(axis=1)
+    spokes = points - centres[:, None]
+    sizes = np.abs(spokes).mean(axis=1)
+    shapes = (spokes**2).mean(axis=1) / sizes  # the same from whichever corner a quad starts
+    free = np.ones(len(order), bool)
+    kept: list[int] = []
+    while len(kept) < most and free.any():
+        best = int(free.argmax())
+        kept.append(int(order[best]))
+        distance = np.abs(centres - centres[best]) + np.abs(sizes - sizes[best]) + 0.5 * np.abs(shapes - shapes[best])
+        free &= distance > 0.06 * sizes[best]
+    return kept
+
+
+def _ordered(quad: Quad) -> Quad:
+    quad = quad if cv2.contourArea(quad, oriented=True) > 0 else quad[::-1]
+    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
+    return np.ascontiguousarray(quad if top + bottom <= left + right else np.roll(quad, 1, axis=0))

@@ -1,0 +1,103 @@
+"""Decides whether a card that lies over a reference is that very design."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from recognition.align import align
+from recognition.appearance import PICTURE_SIZE_PX, Appearance
+from recognition.compare import GRID, Comparison, compare, pooled, prepared
+from recognition.geometry import Quad, flatten, rectangle
+from recognition.library import Library, View
+from recognition.types import Image
+
+# Each was set between the scores of right and wrong pairs, in the real photos and in plays kept for tuning.
+_MIN_AGREEMENT = 0.58  # a share of the print; a real card a third covered has 0.66
+_MIN_PICTURE_AGREEMENT = 0.5  # another picture in the same layout has about 0.1
+_MIN_AGREEMENT_IN_VIEW = 0.8  # right cards have 0.83 and up
+_MOSTLY_SEEN, _MAX_STAIN = 0.76, 32  # with less of the print seen, the colours must be right to within these levels
+_MAX_DIFFERENCE = 1.0  # 99 in 100 right cards stay below it, and other numbers give about 3
+_MIN_LEAD = 0.5  # right cards have about 0.85, and a third design that is neither about 0
+_TOLERANCE = {80: 0.085, 120: 0.1, 160: 0.125}  # mismatch, by working width: blur softens every difference
+PICTURE = np.zeros(GRID[::-1], bool)
+PICTURE[9:29, 6:34] = True  # where nearly every layout has its picture
+# Sleeves, wear and a careless cut disturb the margins, and foil the picture. Numbers are seldom in either.
+_STRICTNESS = (
+    np.pad(np.pad(np.ones((44, 32)), ((2, 2), (1, 1)), constant_values=0.5), ((4, 4), (3, 3))) - 0.25 * PICTURE
+)
+
+
+class Doubt(StrEnum):
+    TOO_LITTLE_SEEN = "too little of the card agrees"
+    PICTURE_UNSEEN = "too little of its picture agrees"
+    PRINT_DIFFERS = "something is printed differently"
+    LOOK_ALIKE = "another design fits as well"
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    view: View
+    quad: Quad
+    agreement: float
+    picture_agreement: float
+    difference: float  # the worst patch in plain view, where 1 is the most that the camera explains
+    lead: float  # over the closest other design: 1 when all that tells them apart is seen, below 0 when it is that one
+    doubt: Doubt | None
+
+
+def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
+    """`quad` must be aligned already."""
+    seen = compare(image, quad, view.appearance)
+    if seen.share(PICTURE) > _MIN_PICTURE_AGREEMENT and _MAX_DIFFERENCE < _difference(seen) < 4:
+        seen = min(seen, compare(image, quad, view.appearance, bent=True), key=_difference)
+    agreement, picture, difference, lead = seen.share(), seen.share(PICTURE), _difference(seen), 0.0
+    doubt: Doubt | None
+    if agreement < _MIN_AGREEMENT or (agreement < _MOSTLY_SEEN and _usual_stain(seen) > _MAX_STAIN):
+        doubt = Doubt.TOO_LITTLE_SEEN
+    elif picture < _MIN_PICTURE_AGREEMENT:
+        doubt = Doubt.PICTURE_UNSEEN
+    elif difference > _MAX_DIFFERENCE or seen.share(~seen.hidden) < _MIN_AGREEMENT_IN_VIEW:
+        doubt = Doubt.PRINT_DIFFERS
+    else:
+        lead = min((_lead(seen, view.appearance, rival.appearance) for rival in library.look_alikes(view)), default=1.0)
+        doubt = Doubt.LOOK_ALIKE if lead < _MIN_LEAD else None
+    return Verdict(view, quad, agreement, picture, difference, lead, doubt)
+
+
+def _usual_stain(seen: Comparison) -> float:
+    return float(np.median(np.abs(seen.stain[seen.agrees]).sum(axis=1)))
+
+
+def _difference(seen: Comparison) -> float:
+    printed = ~seen.hidden & (seen.weight > 0.5)
+    if not printed.any():
+        return 0.0
+    usual = float(np.median(seen.mismatch[printed]))
+    worst = np.sort((seen.mismatch * printed * _STRICTNESS).ravel())[-12:].mean()
+    return float(worst / (_TOLERANCE[seen.width_px] + usual))
+
+
+def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
+    """Looks only where the two designs differ, as far as this camera shows it."""
+    laid_over = _laid_over(rival, own)
+    if laid_over is None:
+        return 1.0
+    ours, theirs = (cv2.filter2D(prepared(each, seen.width_px)[0], -1, seen.blur) for each in (own, laid_over))
+    own_power, rival_power, both = pooled(ours * ours), pooled(theirs * theirs), pooled(ours * theirs)
+    apart = own_power + rival_power - 2 * both
+    telling = apart / (own_power + rival_power + 30)
+    telling = np.where(telling > 0.25 * telling[3:-3, 3:-3].max(), telling, 0)[3:-3, 3:-3]
+    toward = (pooled(seen.seen * (ours - theirs)) / seen.gain - (own_power - rival_power) / 2) * 2 / (apart + 1)
+    shown = telling * ~seen.hidden[3:-3, 3:-3]
+    return float((np.clip(toward[3:-3, 3:-3], -1, 1) * shown).sum() / (shown.sum() + 0.15 * telling.sum() + 0.3))
+
+
+@lru_cache(256)
+def _laid_over(rival: Appearance, own: Appearance) -> Appearance | None:
+    """The rival's picture moved to lie over the other, since no two are cut out alike. None if they share too little."""
+    fit = align(rival.picture, rectangle(PICTURE_SIZE_PX), own, 80, 1)
+    fit = fit and align(rival.picture, fit[0], own, 160, 0)
+    return fit and Appearance(flatten(rival.picture, fit[0], PICTURE_SIZE_PX), rival.features, rival.thumbnail)
