@@ -15,11 +15,13 @@ _REACH_PX = 45  # from the tap; print that runs further than this is the card's 
 _TAP_SLACK_PX = 10
 _CUT_SLACK_PX = 8  # cards are cut, and corners found, about this far off
 _INK_CONTRAST = 30  # levels of grey between a stamp and its background
-_MIN_STAMP_PX = 11
+_MIN_STAMP_PX, _MAX_STAMP_PX = 11, 75
 _MIN_SEEN_PX = 15  # camera pixels across the stamp; simulated stamps with fewer look like any other dot
 _PRESENT_ABOVE = 0.7  # correlation; on simulated stamps over real cards, bare cards stay under 0.6
 _PART_ABOVE = 0.4  # for each half of the stamp, so that a line of the layout cannot match for the whole
-_ABSENT_BELOW = 0.5
+_ABSENT_BELOW, _TAPPED_BELOW = 0.5, 0.6  # the smaller tapped part matches more by chance
+_TAPPED_PX = 15  # radius
+_DARK_BELOW = 50  # levels; black ink cannot be seen on less
 _SHARP_ABOVE = 0.5  # steepness of the card's edges over that of their blurred selves; 0 would be no detail at all
 _ENLARGED_PX = 240
 
@@ -59,6 +61,8 @@ class StampPlace:
 
     left: int  # on a card of CARD_SIZE_PX
     top: int
+    tap_x: int
+    tap_y: int
     patch: str  # a PNG in base64: the stamp in grey, and 0 around it
     version: int = 1
 
@@ -83,11 +87,11 @@ def point_to_stamp(card_picture: Image, point: Point) -> StampPlace:
     around = np.pad(grey, _REACH_PX, mode="edge")[y : y + 2 * _REACH_PX + 1, x : x + 2 * _REACH_PX + 1]
     shape = _mark_in_middle(around)
     if shape is None:
-        raise UnreadableError("No stamp stands out there. Tap its middle, on a card where it is clear to see.")
+        raise UnreadableError("No stamp stands out there. Tap its middle, on a card with a calm background.")
     left, top, width, height = cv2.boundingRect(shape)
     patch = (np.maximum(around, 1) * shape)[top : top + height, left : left + width]
     packed = base64.b64encode(cv2.imencode(".png", patch)[1].tobytes()).decode()
-    return StampPlace(x - _REACH_PX + left, y - _REACH_PX + top, packed)
+    return StampPlace(x - _REACH_PX + left, y - _REACH_PX + top, x, y, packed)
 
 
 def read_stamp(card_picture: Image, width_px: float, place: StampPlace) -> StampReading:
@@ -96,9 +100,14 @@ def read_stamp(card_picture: Image, width_px: float, place: StampPlace) -> Stamp
     reason = _look(_standard(card_picture), min(width_px, card_picture.shape[1]), place, patch)
     stamp = {StampReason.MATCHES: Stamp.PRESENT, StampReason.BARE: Stamp.ABSENT}.get(reason, Stamp.UNSURE)
     scale = card_picture.shape[1] / CARD_SIZE_PX[0]
-    middle = ((place.left + patch.shape[1] / 2) * scale, (place.top + patch.shape[0] / 2) / 440 * len(card_picture))
+    middle = (
+        (place.left + patch.shape[1] / 2) * scale,
+        (place.top + patch.shape[0] / 2) / CARD_SIZE_PX[1] * len(card_picture),
+    )
     side = max(1, round(1.8 * max(patch.shape) * scale))
-    enlarged = cv2.resize(cv2.getRectSubPix(card_picture, (side, side), middle), (_ENLARGED_PX,) * 2, None, 0, 0, 2)
+    enlarged = cv2.resize(
+        cv2.getRectSubPix(card_picture, (side, side), middle), (_ENLARGED_PX,) * 2, interpolation=cv2.INTER_CUBIC
+    )
     return StampReading(stamp, reason, np.asarray(enlarged, np.uint8))
 
 
@@ -109,16 +118,26 @@ def _look(card: Image, width_px: float, place: StampPlace, patch: Image) -> Stam
     whole, worst_part = _match(_cut(grey, place, patch, _CUT_SLACK_PX), patch, width_px)
     if whole > _PRESENT_ABOVE and worst_part > _PART_ABOVE:
         return StampReason.MATCHES
-    spot = _cut(card, place, patch, 0)
-    if (spot.min(axis=2) > 240).mean() > 0.25:
+    spot, brightest = _cut(grey, place, patch, 0), np.quantile(grey, 0.995)
+    # Bright paper has dark print beside it. Glare that can hide the stamp has washed that out too.
+    washed_out = np.quantile(_cut(grey, place, patch, 2 * _CUT_SLACK_PX), 0.02) > 0.55 * brightest
+    if washed_out and (spot > 0.92 * brightest).mean() > 0.25:
         return StampReason.GLARE
-    if np.median(spot.max(axis=2)) < 45:
+    if np.median(spot) < _DARK_BELOW:
         return StampReason.TOO_DARK
     if _is_covered(card, place, patch):
         return StampReason.COVERED
     if _sharpness(grey) < _SHARP_ABOVE:
         return StampReason.BLURRED
-    return StampReason.BARE if whole < _ABSENT_BELOW else StampReason.UNCLEAR
+    # The learned patch may have taken in some of its own card's picture, so the tapped part must be missing too.
+    tapped = patch * (_distance_from(place.tap_x - place.left, place.tap_y - place.top, patch) <= _TAPPED_PX)
+    alone, _ = _match(_cut(grey, place, patch, _CUT_SLACK_PX), tapped, width_px)
+    return StampReason.BARE if whole < _ABSENT_BELOW and alone < _TAPPED_BELOW else StampReason.UNCLEAR
+
+
+def _distance_from(x: int, y: int, picture: Image) -> NDArray[np.float64]:
+    rows, columns = np.indices(picture.shape)
+    return np.asarray(np.hypot(rows - y, columns - x), np.float64)
 
 
 def _standard(card: Image) -> Image:
@@ -141,8 +160,7 @@ def _cut(picture: Image, place: StampPlace, patch: Image, margin: int) -> Image:
 
 def _mark_in_middle(around: Image) -> Image | None:
     """1 on the mark nearest the middle, dark or light, with whatever lies close beside it."""
-    rows, columns = np.indices(around.shape) - _REACH_PX
-    near_tap = np.hypot(rows, columns) <= _TAP_SLACK_PX
+    near_tap = _distance_from(_REACH_PX, _REACH_PX, around) <= _TAP_SLACK_PX
     best, most_ink = None, 0.0
     for picture in (around, 255 - around):
         depth = cv2.morphologyEx(picture, cv2.MORPH_BLACKHAT, _disc(_REACH_PX))
@@ -155,7 +173,8 @@ def _mark_in_middle(around: Image) -> Image | None:
             continue
         mark = (groups == np.bincount(tapped).argmax()) & (ink > 0)
         outline = cv2.convexHull(cv2.findNonZero(mark.astype(np.uint8)))
-        if min(cv2.boundingRect(outline)[2:]) >= _MIN_STAMP_PX and depth[mark].sum() > most_ink:
+        sides = cv2.boundingRect(outline)[2:]
+        if min(sides) >= _MIN_STAMP_PX and max(sides) <= _MAX_STAMP_PX and depth[mark].sum() > most_ink:
             most_ink = depth[mark].sum()
             best = np.asarray(cv2.dilate(cv2.fillConvexPoly(np.zeros_like(ink), outline, 1), _disc(3)), np.uint8)
     return best

@@ -30,6 +30,7 @@ _EDGE_SLACK = 0.3  # share of the step to a neighbouring cell's colour that blur
 _MAX_EDGE_SLACK = 0.03  # of full scale; more would hide foil that has a fine pattern of its own
 _GLARE_SLACK = 0.05  # share of the added light by which real glare strays from the model
 _CLIPPED_GUESSES = np.array((-0.06, 0.07, 0.15, 0.3), np.float32)  # a clipped channel's true value, over its reading
+_OWN_LIGHT_WEIGHT = 0.8  # that test allows nothing for blur, so it reads a little higher
 _NOISE = 0.005  # of full scale; a change this small is not worth a second look
 _TRIAL_SAMPLES = 1500
 
@@ -40,8 +41,14 @@ class ColourChange:
 
     beyond_all_lights: Floats  # what no mixture of two lamps and one screen explains
     beyond_each_light: Floats  # what none of them explains alone
-    twinkle: Floats
+    beyond_own_light: Floats  # what one light does not explain, even if each cell may choose its colour
+    twinkle: Floats  # flashes of any colour
     swing: float  # how far the whole card's colour went round, which white balance was given the credit for
+
+    @property
+    def foil(self) -> Floats:
+        """Two lights can fool one of these tests, and a screen of many colours the other. Foil fails both."""
+        return np.minimum(self.beyond_all_lights, _OWN_LIGHT_WEIGHT * self.beyond_own_light)
 
 
 def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChange:
@@ -67,7 +74,8 @@ def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChang
     balance = 3 * _tint(gains[:, 0])
     swing = np.sqrt(abs(np.linalg.eigvalsh(np.cov(balance.real, balance.imag))[0]))
     twinkle = _twinkle(_total(colours).reshape(views, rows, columns) / 3, usable.reshape(views, rows, columns))
-    return ColourChange(change[0].reshape(rows, columns), change[1].reshape(rows, columns), twinkle, float(swing))
+    mixed, single, own = (each.reshape(rows, columns) for each in (*change, _off_plane(colours, usable)))
+    return ColourChange(mixed, single, own, twinkle, float(swing))
 
 
 def _change_from(
@@ -81,6 +89,13 @@ def _change_from(
     best_guess = np.min(_unexplained(guessed, ink[cell], lights), axis=1)
     change[:, view, cell] = np.minimum(change[:, view, cell], best_guess)
     return np.array([_sustained(np.maximum(each - slack, 0) * usable) for each in change])
+
+
+def _off_plane(colours: Floats, usable: Flags) -> Floats:
+    """An ink and one light, in any amounts, make colours that lie in one plane through black."""
+    by_cell = (colours * usable[..., None]).transpose(1, 0, 2)
+    normals = np.linalg.eigh(by_cell.transpose(0, 2, 1) @ by_cell)[1][..., :1]
+    return _sustained(np.abs(by_cell @ normals)[..., 0].T)
 
 
 def _twinkle(brightness: Floats, usable: Flags) -> Floats:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from recognition.geometry import Quad, rectangle
 from recognition.types import CARD_SIZE_PX
 
-_FOCAL_LENGTHS = np.geomspace(0.45, 4.5, 25)  # in long sides of the frame: from a wide webcam to a cropped zoom
+_FOCAL_LENGTHS = np.geomspace(0.55, 6, 25)  # in long sides of the frame: from a wide webcam to a cropped zoom
 _USUAL_FOCAL_LENGTH = 0.9
 _SHAPE_NOISE = 0.001  # tracking jitter in the card's proportions; the usual lens wins unless another beats it by this
 

@@ -61,10 +61,10 @@ class TiltTest:
             reason = fault
         else:
             change = colour_change(cells.colours, cells.clipped, cells.usable)
-            reason, score = judge(cells, change, self._limits), score_of(change.beyond_all_lights)
+            reason, score = judge(cells, change, self._limits), score_of(change.foil)
             limits = (self._limits.plain_below, self._limits.holo_above)
             if reason is not Reason.COLOURS_STEADY:
-                foil = np.interp(change.beyond_all_lights, limits, (0, 1)).astype(np.float32)
+                foil = np.interp(change.foil, limits, (0, 1)).astype(np.float32)
         by_tilt = np.argsort(self._angles)
         picks = np.linspace(0, len(by_tilt) - 1, min(_LOOP_VIEWS, len(by_tilt))).round().astype(int)
         return FoilReading(

@@ -16,7 +16,8 @@ _COLOURLESS_BELOW = 0.012  # of full scale, for the card's most colourful parts;
 _OTHER_PRINT_ABOVE = 0.15  # share of the print; another picture in the same layout changes a quarter or more
 _MIN_SEEN, _MIN_FRAME_SEEN = 0.6, 0.45  # shares of cells and views; a thumb and glare together leave more
 # Signs of foil that forbid "plain" without proving "holo". Each lies just over what simulated plain cards reach.
-_ONE_LIGHT_LEEWAY, _SPOT_LEEWAY = 1.6, 4.5  # times the limit for plain
+_TWO_LIGHTS_LEEWAY, _ONE_LIGHT_LEEWAY, _SPOT_LEEWAY = 0.65, 1.6, 4.5  # times the limit for plain
+_TWO_LIGHTS_ABOVE = 0.03  # of full scale
 _SPOT_CELLS = 8
 _MAX_TWINKLE = 0.03  # of full scale
 _MAX_SWING = 0.035  # deviation of the channels' gains
@@ -28,7 +29,7 @@ class Calibration:
     """Scores between the limits are unsure. In tuning, simulated plain cards reached 0.015 and most holos 0.03."""
 
     plain_below: float = 0.01
-    holo_above: float = 0.026
+    holo_above: float = 0.024
 
 
 def calibrate(holo: FoilReading, plain: FoilReading) -> Calibration | None:
@@ -64,14 +65,16 @@ def picture_fault(cells: Cells) -> Reason | None:
 
 def judge(cells: Cells, change: ColourChange, limits: Calibration) -> Reason:
     """Holo needs change that no mixture of lights explains. Plain needs the card seen well, and no sign of foil."""
-    score = score_of(change.beyond_all_lights)
+    score = score_of(change.foil)
     if score > limits.holo_above:
         return Reason.COLOURS_CHANGED
     seen = cells.usable.mean(axis=0)
     if seen.mean() < _MIN_SEEN or seen[_ART].mean() < _MIN_SEEN or _frame(seen).mean() < _MIN_FRAME_SEEN:
         return Reason.COVERED if cells.hidden.mean() > cells.dazzled.mean() else Reason.TOO_BRIGHT
+    # Either two lights shone on the card, or foil of few colours passed for them.
+    two_lights = score_of(change.beyond_own_light) > _TWO_LIGHTS_ABOVE
     if (
-        score > limits.plain_below
+        score_of(change.beyond_all_lights) > limits.plain_below * (_TWO_LIGHTS_LEEWAY if two_lights else 1)
         or score_of(change.beyond_each_light) > _ONE_LIGHT_LEEWAY * limits.plain_below
         or np.quantile(change.twinkle, 1 - _FOIL_AREA) > _MAX_TWINKLE
         or change.swing > _MAX_SWING
