@@ -10,7 +10,7 @@ from recognition.geometry import as_corners, as_quad, bounding_box, centre, clip
 from recognition.library import Library
 from recognition.naming import Naming
 from recognition.outlines import Outline
-from recognition.search import search
+from recognition.survey import survey
 from recognition.types import Box, Image, NamedBy, Sighting
 from recognition.verify import verify
 
@@ -30,7 +30,7 @@ def identify(
     outlines: list[Outline] = []
     for box in boxes:
         naming = Naming(image, library, likely)
-        found = search(image, box, library, naming)
+        found = survey(image, box, library, naming)
         cards += [Sighting(as_corners(each.quad), each.view.card_id, NamedBy.PICTURE) for each in found.named]
         cards += [Sighting(as_corners(quad), guesses=naming.guesses(quad)) for quad in found.unknown]
         outlines += found.outlines

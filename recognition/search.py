@@ -1,151 +1,92 @@
-"""Searches one part of a picture for cards by their looks: first by features, then by outlines."""
+"""Where on the table a search for cards is worth its cost."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from recognition.appearance import find_features, grey, resized
-from recognition.geometry import Quad, as_quad, flatten, overlap, rectangle, scaled, share_inside, width_px
-from recognition.library import Library
-from recognition.locate import choose_cards, upright
-from recognition.naming import Naming
-from recognition.outlines import Outline, find_outlines
-from recognition.poses import Pose, find_poses
-from recognition.types import Box, Image
-from recognition.verify import Verdict
+from recognition.geometry import Quad, area, as_corners, as_quad, contains
+from recognition.motion import Motion
+from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, square
+from recognition.types import Box, Corners
 
-_FIRST_OUTLINE_PIXELS = 230_000  # 720p at half size; a larger photo is looked at more closely only if need be
-_OUTLINE_SCALE = 0.5  # at which a card of 70 px still has an outline
-_FEATURES_OVER_OUTLINES = 1.5  # features need a larger picture
-_PIXELS_A_FEATURE = 220
-_SMALL_CARD_PX = 55  # at the outlines' scale; where one is this small, smaller ones may have been missed
-_MIN_OUTLINE_LIKENESS = 0.33
-_MIN_LAYOUT_AGREEMENT = 0.45  # a card that agrees this much with a reference is a card, and that way up
-_CLOSE_UP_PX = (200, 280)
+_MIN_PLACE_PX = 20  # of the thumbnail: a marker on a card as pale as the table
+_UNSEARCHED_SHARE = 0.08
+_MOVING_SHARE = 0.1  # of a place and its rim; a hand that is leaving gives more, and one that fidgets less
+_PRINT_EDGE = 24  # levels; the inside of a hand or a sleeve is smoother than this
+_MIN_PRINT_PX = 12
+_ARM_REST_S = 0.4  # a hand that has laid a card has mostly gone by then, and the search is cheaper without it
+_MARGIN = 0.14  # of a card's length
+_FILLED = 0.3
+_CARD_FILL, _CARD_ASPECTS = 0.88, (1.2, 1.65)  # of the least rectangle round a place
+_CARD_WIDTHS_PX = (10, 110)
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
-    named: list[Verdict]
-    unknown: list[Quad]
-    outlines: list[Outline]  # of anything four-sided, a blank card too
+class Place:
+    """Something new that lies still, in pixels of the thumbnail."""
+
+    outline: np.ndarray
+    mask: Mask
+    quad: Quad  # upright, with room for the parts of a card that match the table
 
 
-class _Zoom:
-    """A box of the picture at some scale."""
-
-    def __init__(self, image: Image, box: Box, scale: float) -> None:
-        x, y, width, height = box
-        size = max(1, round(width * scale)), max(1, round(height * scale))
-        part = image[y : y + height, x : x + width]
-        while part.shape[1] >= 2 * size[0] and part.shape[0] >= 2 * size[1]:  # halving has a fast path in OpenCV
-            part = resized(part[: len(part) // 2 * 2, : part.shape[1] // 2 * 2], (part.shape[1] // 2, len(part) // 2))
-        self.image = np.asarray(cv2.resize(part, size), np.uint8)
-        self._scale = np.array(size) / (width, height)
-        self._origin = np.array([x, y]) - 0.5 + 0.5 / self._scale
-
-    def outward(self, quad: Quad) -> Quad:
-        return as_quad(quad / self._scale + self._origin)
-
-    def inward(self, quad: Quad) -> Quad:
-        return as_quad((quad - self._origin) * self._scale)
-
-
-def search(image: Image, box: Box, library: Library, naming: Naming) -> Found:
-    _, _, width, height = box
-    scale = min(max(_OUTLINE_SCALE, 200 / min(width, height)), 1, (_FIRST_OUTLINE_PIXELS / (width * height)) ** 0.5)
-    unknown: list[Quad] = []
-    outlines: list[Outline] = []
-    while True:
-        if library.views:
-            naming.follow(_feature_poses(_Zoom(image, box, min(1, scale * _FEATURES_OVER_OUTLINES)), library))
-        if _has_room(box, [each.quad for each in naming.named]):
-            zoom = _Zoom(image, box, scale)
-            more, cards = _by_outlines(image, zoom, library, naming, unknown)
-            outlines += [replace(each, quad=zoom.outward(each.quad)) for each in more]
-            unknown += cards
-        smallest = min((width_px(quad) for quad in [*unknown, *(each.quad for each in naming.named)]), default=0)
-        if scale > 0.9 * _OUTLINE_SCALE or smallest * scale > _SMALL_CARD_PX:
-            break
-        scale = min(_OUTLINE_SCALE, 2 * scale)
-    if library.views and not naming.named and width * height < 300**2:
-        naming.follow(_feature_poses(_Zoom(image, box, 1.6), library))
-    unknown = [quad for quad in _with_layouts(image, unknown, naming) if not _is_part_of(quad, naming.named)]
-    return Found(naming.named, unknown, outlines)
+def places_to_search(
+    busy: Mask, motion: Motion, unsearched: Mask, now: Thumbnail, card_px: float | None
+) -> list[Place]:
+    places, moving = [], motion.within()
+    for outline in blobs(busy & ~moving, _MIN_PLACE_PX) if (busy & unsearched).any() else []:
+        mask = filled(outline, now.size)
+        reach = grown(mask, 2)
+        if share(unsearched, mask) < _UNSEARCHED_SHARE or share(moving, reach) > _MOVING_SHARE:
+            continue
+        x, y, width, height = cv2.boundingRect(outline)
+        with_arm = min(x, y) == 0 or x + width == now.size[0] or y + height == now.size[1]
+        if with_arm and share(motion.within(_ARM_REST_S), reach) > _MOVING_SHARE:
+            continue
+        printed = as_mask(now.edges > _PRINT_EDGE) & cv2.erode(mask, square(3))
+        if cv2.countNonZero(printed) >= _MIN_PRINT_PX:
+            size, length = np.array([width, height]), 1.4 * (card_px or 0)
+            margin = max(3, _MARGIN * length or 2 * _MARGIN * size.max())
+            room = np.maximum(margin, length - size) if size.prod() < 0.7 * length**2 else margin
+            (left, top), (right, bottom) = np.array([x, y]) - room, np.array([x, y]) + size + room
+            places.append(Place(outline, reach, as_quad([(left, top), (right, top), (right, bottom), (left, bottom)])))
+    return places
 
 
-def _feature_poses(zoom: _Zoom, library: Library) -> Iterator[Pose]:
-    # Enough levels to bring a card that fills the picture down to the size of the references.
-    levels = int(np.clip(np.log(min(zoom.image.shape[:2]) / 200) / np.log(1.3) + 1, 2, 5))
-    features = find_features(grey(zoom.image), max(400, zoom.image[..., 0].size // _PIXELS_A_FEATURE), levels)
-    return (replace(pose, quad=zoom.outward(pose.quad)) for pose in find_poses(features, library))
-
-
-def _by_outlines(
-    image: Image, zoom: _Zoom, library: Library, naming: Naming, known: Sequence[Quad]
-) -> tuple[list[Outline], list[Quad]]:
-    """Names what it can. Returns the outlines, in the zoom's pixels, and the new cards that are left unnamed."""
-
-    def taken() -> list[Quad]:
-        return [zoom.inward(quad) for quad in (*known, *(each.quad for each in naming.named))]
-
-    most = 30 + zoom.image[..., 0].size // 3000
-    outlines = find_outlines(zoom.image, most, [scaled(quad, 0.94) for quad in taken()])
-    cards = choose_cards(zoom.image, outlines, taken())
-    if library.views:
-        named = len(naming.named)
-        naming.follow(_outline_poses(zoom, cards, naming))
-        for card in cards:
-            if not naming.is_taken(quad := zoom.outward(card)):
-                naming.follow(_close_up_poses(image, quad, library))
-        others = [each.quad for each in outlines if all(overlap(each.quad, card) < 0.9 for card in cards)]
-        naming.follow(_outline_poses(zoom, others[: 12 + 3 * len(cards)], naming))
-        if len(naming.named) > named:
-            cards = choose_cards(zoom.image, outlines, taken())
-    return outlines, [zoom.outward(upright(zoom.image, card)) for card in cards]
-
-
-def _outline_poses(zoom: _Zoom, quads: Sequence[Quad], naming: Naming) -> list[Pose]:
-    ranked = [naming.likeliest(zoom.image, quad) for quad in quads if not naming.is_taken(zoom.outward(quad))]
-    ranked.sort(key=lambda each: -each[0])
-    return [Pose(zoom.outward(quad), view) for likeness, quad, view in ranked if likeness > _MIN_OUTLINE_LIKENESS]
-
-
-def _close_up_poses(image: Image, quad: Quad, library: Library) -> list[Pose]:
-    """Features of the outline's contents with the slant taken out. The outline may be a holder's, or a part's."""
-    frame = scaled(quad, 1.2)
-    features = find_features(grey(flatten(image, frame, _CLOSE_UP_PX)), 300, 2)
-    back = cv2.getPerspectiveTransform(rectangle(_CLOSE_UP_PX), frame)
-    poses = zip(range(3), find_poses(features, library), strict=False)
-    return [replace(pose, quad=as_quad(cv2.perspectiveTransform(pose.quad[None], back))) for _, pose in poses]
-
-
-def _has_room(box: Box, cards: Sequence[Quad]) -> bool:
-    """Whether another card could lie beside these."""
-    if not cards:
-        return True
+def is_filled_by(box: Box, cards: list[Corners]) -> bool:
+    """Whether it is the box of one of these cards, with no room for anything else."""
     x, y, width, height = box
-    scale = 16 / min(width_px(card) for card in cards)
-    free = np.pad(np.ones((round(height * scale), round(width * scale)), np.uint8), 1)
-    for card in cards:
-        cv2.fillConvexPoly(free, ((card - (x, y)) * scale + 1).round().astype(np.int32), 0)
-    return bool(cv2.distanceTransform(free, cv2.DIST_L2, 3).max() > 7)
+    return any(contains(each, (x + width / 2, y + height / 2)) and area(each) > _FILLED * _area(box) for each in cards)
 
 
-def _with_layouts(image: Image, outlined: Sequence[Quad], naming: Naming) -> list[Quad]:
-    """A reference of the same layout gives better corners than an outline does, and needs none."""
-    picture = rectangle((image.shape[1], image.shape[0]))
-    cards: list[Quad] = []
-    for verdict in sorted(naming.verdicts, key=lambda each: -each.agreement):
-        quad = verdict.quad
-        if verdict.doubt and verdict.agreement > _MIN_LAYOUT_AGREEMENT and share_inside(quad, picture) > 0.85:
-            cards += [quad] if all(overlap(quad, card) < 0.4 for card in cards) else []
-    return cards + [
-        quad for quad in outlined if all(overlap(quad, c) < 0.4 and share_inside(quad, c) < 0.7 for c in cards)
-    ]
+def card_shaped(place: Place, to_frame: np.ndarray, card_px: float | None) -> Corners | None:
+    """Its corners in the frame if it has a card's shape, so that a card whose edges are too faint to trace counts."""
+    rectangle = cv2.minAreaRect(place.outline)
+    short, long = sorted(rectangle[1])
+    least, most = (0.75 * card_px, 1.35 * card_px) if card_px else _CARD_WIDTHS_PX
+    fits = least <= short <= most and _CARD_ASPECTS[0] < long / short < _CARD_ASPECTS[1]
+    if not fits or cv2.contourArea(place.outline) < _CARD_FILL * short * long:
+        return None
+    quad = np.roll(cv2.boxPoints(rectangle), -int(rectangle[1][0] < rectangle[1][1]), axis=0)
+    return as_corners(cv2.transform(quad[None], to_frame)[0])
 
 
-def _is_part_of(quad: Quad, named: Sequence[Verdict]) -> bool:
-    return any(share_inside(quad, each.quad) > 0.6 or overlap(quad, each.quad) > 0.45 for each in named)
+def join_boxes(boxes: list[Box]) -> list[Box]:
+    """Joins those that are cheaper to search together."""
+    joined: list[Box] = []
+    for box in sorted(boxes, key=_area, reverse=True):
+        for index, other in enumerate(joined):
+            left, top = min(box[0], other[0]), min(box[1], other[1])
+            right, bottom = max(box[0] + box[2], other[0] + other[2]), max(box[1] + box[3], other[1] + other[3])
+            both = (left, top, right - left, bottom - top)
+            if _area(both) < _area(box) + _area(other):
+                joined[index] = both
+                break
+        else:
+            joined.append(box)
+    return joined
+
+
+def _area(box: Box) -> int:
+    return box[2] * box[3]
