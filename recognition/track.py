@@ -13,8 +13,8 @@ from recognition.identify import confirm, identify
 from recognition.library import Library
 from recognition.lying import Lying
 from recognition.motion import Backdrop, Motion, matches_surroundings
+from recognition.places import Place, card_shaped, is_filled_by, join_boxes, places_to_search
 from recognition.scene import Track
-from recognition.search import Place, card_shaped, is_filled_by, join_boxes, places_to_search
 from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
 from recognition.types import Box, Frame, Sighting
 
