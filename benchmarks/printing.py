@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 from rich.console import Console
 from rich.progress import track
 

@@ -19,7 +19,7 @@ from companion.teaching.reading import Proposal, propose, read_card
 from recognition.photos import read_photo
 from recognition.text import read_text
 
-_FIRST_SEED = 1000  # the reader was tuned on seeds below this
+_FIRST_SEED = 2000  # the reader was tuned on seeds below this
 _REFERENCES = Path(__file__).resolve().parents[2] / "shared" / "photos" / "refs"
 # Every fifth scan that prints a name, model-labelled. The other references are named by their files.
 _SCANS = (

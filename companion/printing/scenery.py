@@ -115,7 +115,8 @@ def _land(canvas: Canvas, habitat: Habitat, haze: Colour, chance: Random) -> Non
 
 def _hill(canvas: Canvas, level: float, swell: float, fill: Colour, chance: Random) -> None:
     xs = np.linspace(-1, canvas.width + 1, 60)
-    ys = level + sum(swell / n * np.sin(xs * n * chance.uniform(0.07, 0.14) + chance.uniform(0, 7)) for n in (1, 2))
+    long, short = (swell / n * np.sin(xs * n * chance.uniform(0.07, 0.14) + chance.uniform(0, 7)) for n in (1, 2))
+    ys = level + (long + short)
     canvas.polygon([*zip(xs, ys, strict=True), (xs[-1], canvas.height + 1), (-1, canvas.height + 1)], fill)
 
 

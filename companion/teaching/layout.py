@@ -48,9 +48,7 @@ def learn_layout(proposal: Proposal, name: str, stats: Mapping[Category, str], e
     if earlier is None or earlier.landscape != proposal.landscape:
         earlier = Layout()
     spots = {
-        category: spot
-        for category, text in stats.items()
-        if (spot := _stat_spot(text, category, proposal.stats[category], phrases))
+        category: spot for category, text in stats.items() if (spot := _stat_spot(text, category, proposal, phrases))
     }
     return Layout(
         proposal.landscape, _name_spot(name, proposal.name, phrases) or earlier.name, {**earlier.stats, **spots}
@@ -74,15 +72,21 @@ def _name_spot(name: str, proposed: Field, phrases: list[Phrase]) -> Spot | None
     return Spot(best.box) if best.box and _likeness(slug(best.text), slug(name)) >= _ALIKE else None
 
 
-def _stat_spot(text: str, category: Category, proposed: Field, phrases: list[Phrase]) -> Spot | None:
+def _stat_spot(text: str, category: Category, proposal: Proposal, phrases: list[Phrase]) -> Spot | None:
     values = [each for each in phrases if each.role is Role.VALUE and each.fits(category)]
     same = [each for each in values if _figure(each.text) == _figure(text)]
+    # A line too faint to propose is good enough once somebody has typed the same figure.
+    same = same or [Phrase(Role.VALUE, each.text, each.box) for each in proposal.lines if _is_figure(each.text, text)]
     same = same or [each for each in values if _likeness(_figure(each.text), _figure(text)) >= _ALIKE]
-    same = [each for each in same if each.box == proposed.box] or same
+    same = [each for each in same if each.box == proposal.stats[category].box] or same
     if len(same) != 1:
         return None
     unit = re.search(r"\d\+? ?([^\W\d_]\D*)$", text.strip()) if same[0].bare else None
     return Spot(same[0].box, unit[1] if unit else "", same[0].category not in (None, Category.POPULATION))
+
+
+def _is_figure(read: str, confirmed: str) -> bool:
+    return len(read) > 1 and read == confirmed.strip().partition(" ")[0]
 
 
 def _figure(text: str) -> str:

@@ -1,5 +1,6 @@
 """Decides which value on a card is which stat: by its label, then its place in the layout, then its unit."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -52,8 +53,10 @@ def pair_stats(phrases: Sequence[Phrase], spots: Mapping[Category, Spot], aspect
 
 def _lost_its_unit(category: Category, found: Mapping[Category, Phrase], spots: Mapping[Category, Spot]) -> bool:
     """On a card that prints units, a bare number's was missed: grams would pass for kilograms, and mph for km/h."""
-    if category is Category.POPULATION or not found[category].bare:
+    if not found[category].bare:
         return False
+    if category is Category.POPULATION:
+        return bool(re.search(r"[.,]\d\d?$", found[category].text))  # 1.6 animals were 1.6 million
     if category in spots:
         return spots[category].prints_unit
     return category is not Category.LIFESPAN and any(

@@ -51,7 +51,7 @@ _PHRASE = re.compile(
 )
 _LONE_UNIT = re.compile(rf"[(\[]?(?:in )?((?:{_UNIT}|{_SCALE})(?: (?:{_UNIT}))?)\.?[)\]]?", re.IGNORECASE)
 # They end before a number, and before its abbreviation, as in "Lion No. 12".
-_WORDS = re.compile(r"(?!\w{1,3}\. ?\d)[^\W\d_](?:(?! \w{1,3}\. ?(?:\d|$)| \d).)*[^\W_]")
+_WORDS = re.compile(r"(?!\w{1,3}\. ?\d)[^\W\d_](?:(?! \w{0,3}\. ?(?:\d|$)| \d).)*[^\W_]")
 _SERIAL = re.compile(r"\d+ ?/ ?\d+|0\d+")
 # Each keeps the text's length, so that every letter keeps its place on the card.
 _SLIPS = (
@@ -152,7 +152,8 @@ def _known_word(read: str) -> str:
     if read.lower() in (*_LONG_WORDS.split(), "height", "bears", "steed", "moths", "mouths"):
         return read
     alike = [each for each in _LONG_WORDS.split() if len(each) == len(read)]
-    return next(iter(get_close_matches(read.lower(), alike, 1, 0.8)), read)
+    close = get_close_matches(read.lower(), alike, 2, 0.8)
+    return close[0] if len(close) == 1 else read  # "hillion" may be a million or a billion
 
 
 def _phrases(run: Line) -> Iterator[Phrase]:
