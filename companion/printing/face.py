@@ -118,5 +118,5 @@ def _earth_rule(canvas: Canvas, frame: Colour) -> None:
 
 def _codes(canvas: Canvas, codes: Codes) -> None:
     if codes.marker is not None:
-        canvas.cells(marker_cells(codes.marker), 45.9, 55, MARKER_MM)
-    canvas.cells(qr_cells(codes.text), 45.9, 69.6, MARKER_MM)
+        canvas.cells(marker_cells(codes.marker), 46, 55, MARKER_MM)
+    canvas.cells(qr_cells(codes.text), 46, 69.6, MARKER_MM)

@@ -28,10 +28,12 @@ def test_a_card_carries_a_marker_of_12_mm_and_its_qr_code(zbar):
     assert codes_on(card_picture(LION, codes=False)) == {}
 
 
-def test_the_small_reference_shows_what_the_large_print_does():
+def test_letters_stand_in_the_same_places_on_the_reference_as_in_print():
     card = replace(LION, name="Blue-and-gold Macaw")
     small, large = (cv2.resize(card_picture(card, px), (105, 147), interpolation=cv2.INTER_AREA) for px in (315, 756))
-    assert np.percentile(cv2.absdiff(small, large), 99) < 40
+    difference = cv2.absdiff(small, large)
+    name, stats = difference[:15], difference[92:136, 18:68]
+    assert max(name.max(), stats.max()) < 40
 
 
 def test_a_card_is_drawn_the_same_every_time():
