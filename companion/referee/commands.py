@@ -61,6 +61,7 @@ class Objection(Enum):
     JUST_WON_WITH = auto()
     LAST_THREE = auto()
     FINISH_UNKNOWN = auto()
+    ULTIMATE_UNCHECKED = auto()
     IRREGULAR = auto()
     BAD_COUNTS = auto()
     UNEQUAL_DECK = auto()

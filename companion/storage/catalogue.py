@@ -114,6 +114,15 @@ class Catalogue:
                 (card_id, hashlib.sha256(jpeg).hexdigest(), jpeg),
             )
 
+    def drop_view(self, card_id: str, jpeg: bytes) -> bool:
+        """Whether this was a further view of the card. Its first is kept, so that it can still be recognised."""
+        digest = hashlib.sha256(jpeg).hexdigest()
+        if View(card_id, digest) not in self.views(card_id)[1:]:
+            return False
+        with self.changing() as sql:
+            sql.execute("DELETE FROM views WHERE card_id = ? AND digest = ?", (card_id, digest))
+        return True
+
     def views(self, card_id: str | None = None) -> list[View]:
         where, parameters = _of_card(card_id)
         return [View(*row) for row in self.database.query(f"SELECT card_id, digest FROM views {where}", parameters)]

@@ -13,6 +13,7 @@ import platformdirs
 from companion.errors import UserError
 
 DATABASE_NAME = "companion.sqlite3"
+LOCK_NAME = "server.lock"  # held by the one server that may use the folder
 SCHEMA_VERSION = 1
 _APPLICATION_ID = 0x414E4D4C  # "ANML"
 

@@ -1,0 +1,81 @@
+"""`companion serve`"""
+
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, closing
+
+import click
+import segno
+from filelock import FileLock, Timeout
+
+from companion.errors import UserError
+from companion.session.session import Session
+from companion.starter.install import ensure_starter
+from companion.storage.database import LOCK_NAME, Database, data_folder
+from companion.storage.settings import Settings
+from companion.watcher.demo_game import start_demo
+from companion.watcher.watcher import DEMO, NO_CAMERA, Watcher
+from companion.web.app import create_app
+from companion.web.household import Household
+from companion.web.pairing import Pairing, Role
+from companion.web.server import DEFAULT_PORT, Server
+from recognition.sources import list_cameras, open_source
+
+
+@click.command("serve")
+@click.option("--host", default="0.0.0.0", help="The address to listen on. By default, every network of this computer.")
+@click.option("--port", default=DEFAULT_PORT, type=click.IntRange(0, 65535), show_default=True)
+@click.option("--camera", metavar="SOURCE", help="A device number, a video file, a stream URL, 'demo' or 'none'.")
+@click.option("--no-browser", is_flag=True, help="Do not open the dashboard in this computer's browser.")
+def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
+    """Serve the dashboard, and referee games at the table."""
+    stopping = threading.Event()
+    for signal_number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signal_number, lambda *_: stopping.set())
+    if camera and camera.lower() in (DEMO, NO_CAMERA):
+        camera = camera.lower()
+    elif camera and not camera.isdigit() and "://" not in camera:
+        open_source(camera).close()  # a camera may yet be plugged in, but a bad file stays bad
+    folder = data_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as running:
+        try:
+            running.enter_context(FileLock(folder / LOCK_NAME, timeout=0))
+        except Timeout as error:
+            raise UserError(f"The companion is already running with the data in {folder}. Use or close it.") from error
+        database = running.enter_context(closing(Database.open(folder)))
+        database.check()
+        server = running.enter_context(closing(Server(host, port, folder)))
+        session = Session(database)
+        ensure_starter(session.catalogue)
+        session.resume(session.games.latest())
+        if camera == DEMO:
+            start_demo(session)
+        watcher = Watcher(session, NO_CAMERA if camera == DEMO else camera or _usual_camera(Settings(database)))
+        household = Household(session, watcher, server, Pairing(folder))
+        watcher.start()
+        running.callback(watcher.stop)
+        server.start(create_app(household))
+        running.callback(session.changes.close)
+        _greet(household)
+        if not no_browser:
+            # A text browser would hold this thread, and with it Ctrl-C.
+            page = server.local_url + ("play" if camera == DEMO else "")
+            threading.Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+        while not stopping.wait(1):  # Windows delivers Ctrl-C only between waits
+            pass
+
+
+def _usual_camera(settings: Settings) -> str:
+    return settings.get("camera") or next((str(camera.index) for camera in list_cameras()), NO_CAMERA)
+
+
+def _greet(household: Household) -> None:
+    click.echo(f"The dashboard is at {household.server.local_url}")
+    if link := household.join_link(Role.PLAYER):
+        click.echo(f"On a tablet or phone on the same network, scan this code or open {link}")
+        # Half blocks need UTF-8, which a redirected Windows console lacks.
+        segno.make(link, micro=False).terminal(compact=sys.stdout.encoding.lower() == "utf-8")
+    click.echo("Press Ctrl-C to stop.")

@@ -1,0 +1,36 @@
+"""The parts of a game file that only `watch` needs: pictures, codes and zones."""
+
+from functools import partial
+
+from companion.errors import UserError
+from companion.gamefile.reading import GameFile
+from recognition.codes import zbar_problem
+from recognition.library import Library
+from recognition.photos import read_photo
+from recognition.types import Code, Point, Reference
+
+
+def zones_of(file: GameFile) -> dict[int, tuple[Point, ...]]:
+    zones = {file.seat(player, '"zones"'): tuple(zone) for player, zone in file.entry.zones.items()}
+    for seat, player in enumerate(file.setup.players):
+        if seat not in zones:
+            raise UserError(f'{file.path} has no place in "zones" for {player}.')
+    return zones
+
+
+def library_of(file: GameFile) -> Library:
+    references = []
+    codes: dict[Code, str] = {}
+    for card in file.entry.cards:
+        if card.image:
+            references.append(Reference(card.id, card.id, partial(read_photo, file.path.parent / card.image)))
+        elif card.marker is None and not card.code:
+            raise UserError(f'The card "{card.id}" in {file.path} needs an "image", a "code" or a "marker".')
+        elif card.marker is None and (problem := zbar_problem()):
+            raise UserError(f'The card "{card.id}" is known by its code alone. {problem}')
+        for code in (card.marker, card.code or None):
+            if code is not None and codes.setdefault(code, card.id) != card.id:
+                raise UserError(f'The cards "{codes[code]}" and "{card.id}" in {file.path} share the code {code}.')
+    library = Library()
+    library.update(references, codes)
+    return library

@@ -1,0 +1,250 @@
+"""Owns the game in play under one lock. Every step is committed before anyone hears of it."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+
+from companion.cards import Category
+from companion.draft import Draft
+from companion.errors import UserError
+from companion.referee.commands import Command, PlayRound, Refusal, Stop
+from companion.referee.decide import Decision, begin, decide
+from companion.referee.events import Ending, Event
+from companion.referee.setup import Setup
+from companion.seating import Zone
+from companion.session.changes import Changes
+from companion.session.drafting import draft_of, learn_from, refreshed, submit, unlearn
+from companion.session.lookout import Lookout
+from companion.session.sitting import Sitting
+from companion.storage.catalogue import Catalogue
+from companion.storage.database import Database, StorageError
+from companion.storage.games import Arrangement, Crops, GameLog, LoggedGame, Step, Way
+from companion.storage.players import Player
+from companion.wording.refusals import explain_refusal
+from recognition.scene import Scene
+
+
+class StaleError(UserError):
+    """The game moved on before this tap arrived."""
+
+
+class Session:
+    def __init__(self, database: Database, clock: Callable[[], float] = time.monotonic) -> None:
+        self.database = database
+        self.catalogue = Catalogue(database)
+        self.games = GameLog(database)
+        self.changes = Changes()
+        self.sitting: Sitting | None = None
+        self._clock = clock
+        self._clock_zero = 0.0
+        self.lock = threading.RLock()  # always taken before the database's own
+        self._moves = count()
+        self._lookout = Lookout(self.catalogue, Arrangement(), 0)
+        self._watched = False
+
+    @property
+    def zones(self) -> dict[int, Zone]:
+        return dict(self._lookout.zones)
+
+    def start(self, setup: Setup, players: Sequence[Player], arrangement: Arrangement, simulated: bool = False) -> None:
+        with self.lock:
+            self.resume(self.games.begin(_accepted(begin(setup), setup), players, arrangement, simulated))
+
+    def resume(self, game_id: int | None) -> None:
+        """Takes up a logged game where it stood, or with None leaves the table empty."""
+        with self.lock:
+            logged = None if game_id is None else self.games.load(game_id)
+            if logged is None:
+                self._show(None)
+                return
+            self._clock_zero = self._clock() - logged.steps[-1].played_s
+            self._look_afresh(logged)
+            self._stand_at(logged, Draft())
+
+    @contextmanager
+    def at(self, step: str | None = None) -> Iterator[Sitting]:
+        """Holds the game still for a command that was made against `step`, or against whatever is current."""
+        with self.lock:
+            if self.sitting is None:
+                raise StaleError("No game is being played.")
+            if step not in (None, self.sitting.step):
+                raise StaleError("The game had already moved on, so that tap did not count. This is where it stands.")
+            yield self.sitting
+
+    def pick(self, category: Category) -> None:
+        with self.at() as sitting:
+            if sitting.draft.category:
+                raise StaleError(f"{sitting.draft.category.capitalize()} was picked first, so that tap did not count.")
+            if barred := sitting.draft.prompt(sitting.game).barred.get(category):
+                raise UserError(explain_refusal(barred, sitting.game.setup))
+            self.amend(replace(sitting.draft, category=category, paused=False))
+
+    def amend(self, draft: Draft) -> None:
+        """Takes a changed draft, and judges it as soon as it is complete."""
+        with self.at() as sitting:
+            game, notice = sitting.game, ""
+            if game.outcome:
+                raise StaleError("The game is already over.")
+            draft = refreshed(draft, self.catalogue)
+            if draft.category and (barred := draft.prompt(game).barred.get(draft.category)):
+                draft, notice = replace(draft, category=None), explain_refusal(barred, game.setup)
+            decision = submit(draft, sitting.logged) if draft.complete(game) and not draft.paused else None
+            if isinstance(decision, tuple):
+                with self.database.transaction():
+                    learn_from(draft, self.catalogue)
+                    crops = {seat: entry.pictures for seat, entry in draft.entries.items()}
+                    logged = self._append(sitting.logged, decision, crops)
+                self._lookout.consume()
+                self._stand_at(logged, Draft())
+            else:
+                draft = draft.pinned() if decision else draft
+                self._show(replace(sitting, draft=draft, question=decision, notice=notice))
+
+    def order(self, command: Command) -> None:
+        """Anything but a round: a check-in, corrected counts, a concession or a stop."""
+        with self.at() as sitting:
+            logged = self._append(sitting.logged, _accepted(decide(sitting.game, command), sitting.game.setup), {})
+            still_in = {seat: entry for seat, entry in sitting.draft.entries.items() if seat in logged.game.seats_in}
+            category = sitting.draft.category if logged.game.chooser == sitting.game.chooser else None
+            self._stand_at(logged, Draft())
+            if not logged.game.outcome:
+                self.amend(replace(sitting.draft, entries=still_in, category=category))
+
+    def overrule(self, winners: Sequence[int]) -> None:
+        with self.at() as sitting:
+            judged = sitting.verdict
+            if judged is None or not winners:
+                raise UserError("Name at least one winner." if judged else "There is no verdict to overrule.")
+            before = replace(sitting.logged, steps=sitting.logged.steps[:-1])
+            command = PlayRound(judged.category, judged.plays, allow_irregular=True, overruled=tuple(winners))
+            events = _accepted(decide(before.game, command), before.game.setup)
+            self._stand_at(self._append(before, events, self.games.crops(sitting.logged.steps[-1].id)), Draft())
+
+    def undo(self) -> None:
+        """An undone round comes back as a paused draft, to be changed, challenged or played afresh."""
+        with self.at() as sitting:
+            *earlier, undone = sitting.logged.steps
+            if not earlier:
+                raise UserError("There is nothing to undo.")
+            draft = draft_of(sitting.verdict, self.games.crops(undone.id)) if sitting.verdict else Draft()
+            logged = replace(sitting.logged, steps=tuple(earlier))
+            with self.database.transaction():
+                if sitting.game.outcome and sitting.game.outcome.ending is Ending.TIME_UP:
+                    logged = replace(logged, arrangement=replace(logged.arrangement, time_limit_min=None))
+                    self.games.arrange(logged.id, logged.arrangement)
+                draft = unlearn(draft, self.catalogue)
+                self._move(logged)
+            self._lookout.consume()
+            self._stand_at(logged, draft)
+
+    def redo(self) -> None:
+        with self.at() as sitting:
+            step = self.games.undone(sitting.logged.id, sitting.logged.steps[-1])
+            if step is None:
+                raise UserError("There is nothing to redo.")
+            with self.database.transaction():
+                learn_from(sitting.draft if sitting.draft.paused else Draft(), self.catalogue)
+                logged = self._move(_with_step(sitting.logged, step))
+            self._lookout.consume()
+            self._stand_at(logged, Draft())
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        with self.at() as sitting:
+            self.games.arrange(sitting.logged.id, arrangement)
+            before, logged = sitting.logged.arrangement, replace(sitting.logged, arrangement=arrangement)
+            self._show(replace(sitting, logged=logged, sights={}, zones_placed=0))
+            if (before.way, before.zones) != (arrangement.way, arrangement.zones) or not arrangement.zones:
+                self._look_afresh(logged, cards_are_new=bool(arrangement.zones) and not before.zones)
+            if not logged.game.outcome:
+                self.amend(sitting.draft.pinned() if before.way is not arrangement.way else sitting.draft)
+
+    def see(self, scene: Scene) -> None:
+        with self.lock:
+            sitting = self.sitting
+            if sitting is None or sitting.game.outcome or sitting.way is Way.TAP:
+                return
+            self._watched = True
+            report = self._lookout.observe(scene, sitting)
+            seen = replace(sitting, sights=report.sights, zones_placed=report.zones_placed)
+            self._show(seen, announce=_look(seen) != _look(sitting))
+            draft = report.draft
+            if report.token and not draft.category and not draft.paused:
+                draft = replace(draft, category=report.token)
+            try:
+                if report.zones is not None:
+                    self.arrange(replace(sitting.logged.arrangement, zones=report.zones))
+                if draft is not sitting.draft:
+                    self.amend(draft)
+            except StorageError as error:
+                self._show(replace(seen, draft=replace(draft.pinned(), paused=True), notice=str(error)))
+
+    def lose_sight(self) -> None:
+        """The camera is gone, changed or lent. Cards that it had named stay; what it sees on its return is not new."""
+        with self.lock:
+            if self._watched and (sitting := self.sitting):
+                self._look_afresh(sitting.logged)
+                self._show(replace(sitting, draft=sitting.draft.pinned(), sights={}, zones_placed=0))
+
+    def tick(self) -> None:
+        """Keeps the time limit. A round whose category has been picked is played out first."""
+        with self.lock:
+            sitting = self.sitting
+            if sitting is None or sitting.game.outcome:
+                return
+            minutes_left = self._minutes_left(sitting.logged)
+            if minutes_left == 0 and not sitting.draft.category:
+                self.order(Stop(time_up=True))
+            elif minutes_left != sitting.minutes_left:
+                self._show(replace(sitting, minutes_left=minutes_left))
+
+    def _minutes_left(self, logged: LoggedGame) -> int | None:
+        limit = logged.arrangement.time_limit_min
+        return None if limit is None else max(0, math.ceil(limit - (self._clock() - self._clock_zero) / 60))
+
+    def _append(self, logged: LoggedGame, events: tuple[Event, ...], crops: Crops) -> LoggedGame:
+        with self.database.transaction():
+            step = self.games.append(logged.id, logged.steps[-1], self._clock() - self._clock_zero, events, crops)
+            return self._move(_with_step(logged, step))
+
+    def _move(self, logged: LoggedGame) -> LoggedGame:
+        self.games.move(logged.id, logged.steps[-1])
+        return logged
+
+    def _look_afresh(self, logged: LoggedGame, cards_are_new: bool = False) -> None:
+        self._lookout = Lookout(self.catalogue, logged.arrangement, len(logged.players))
+        self._watched = False
+        if logged.game.rounds and not cards_are_new:
+            self._lookout.mind_leftovers(logged.game.rounds[-1])
+
+    def _stand_at(self, logged: LoggedGame, draft: Draft) -> None:
+        head = logged.steps[-1]
+        can_redo = self.games.undone(logged.id, head) is not None
+        step = f"{head.id}.{next(self._moves)}"
+        self._show(Sitting(logged, step, can_redo, draft, minutes_left=self._minutes_left(logged)))
+
+    def _show(self, sitting: Sitting | None, announce: bool = True) -> None:
+        self.sitting = sitting
+        if announce:
+            self.changes.announce()
+
+
+def _accepted(decision: Decision, setup: Setup) -> tuple[Event, ...]:
+    if isinstance(decision, Refusal):
+        raise UserError(explain_refusal(decision, setup))
+    return decision
+
+
+def _with_step(logged: LoggedGame, step: Step) -> LoggedGame:
+    return replace(logged, steps=(*logged.steps, step))
+
+
+def _look(sitting: Sitting) -> object:
+    """The part of what the camera sees that the screens show."""
+    return sitting.zones_placed, [
+        (seat, sight.state, sight.track and (sight.track.id, [each.card_id for each in sight.track.sighting.guesses]))
+        for seat, sight in sitting.sights.items()
+    ]

@@ -1,0 +1,50 @@
+"""The people who play, remembered from one evening to the next."""
+
+from dataclasses import dataclass
+
+from companion.errors import UserError
+from companion.storage.database import Database
+
+COLOURS = ("red", "blue", "green", "orange", "purple", "teal", "pink", "brown", "navy", "olive")
+ANIMALS = ("fox", "owl", "frog", "tiger", "octopus", "turtle", "flamingo", "bear", "penguin", "rabbit")
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Player:
+    id: int | None  # None for a player who is not remembered, as in the demo
+    name: str
+    colour: str
+    animal: str
+
+
+def guests(names: tuple[str, ...]) -> tuple[Player, ...]:
+    return tuple(Player(None, *look) for look in zip(names, COLOURS, ANIMALS, strict=False))
+
+
+class Players:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def everyone(self) -> list[Player]:
+        rows = self._database.query("SELECT id, name, colour, animal FROM players ORDER BY folded_name")
+        return [Player(*row) for row in rows]
+
+    def player(self, player_id: int) -> Player | None:
+        rows = self._database.query("SELECT id, name, colour, animal FROM players WHERE id = ?", (player_id,))
+        return Player(*rows[0]) if rows else None
+
+    def remember(self, name: str, colour: str, animal: str) -> Player:
+        """A name that is known already, in any letter case, is the same player."""
+        name = " ".join(name.split())
+        if not 0 < len(name) <= LONGEST_NAME:
+            raise UserError(f"A player's name needs 1 to {LONGEST_NAME} letters.")
+        if colour not in COLOURS or animal not in ANIMALS:
+            raise UserError(f"Pick a colour and an animal for {name} from the lists.")
+        with self._database.transaction() as sql:
+            (row,) = sql.execute(
+                "INSERT INTO players (name, folded_name, colour, animal) VALUES (?, ?, ?, ?) ON CONFLICT (folded_name)"
+                " DO UPDATE SET name = excluded.name, colour = excluded.colour, animal = excluded.animal RETURNING id",
+                (name, name.casefold(), colour, animal),
+            )
+        return Player(row[0], name, colour, animal)

@@ -1,0 +1,48 @@
+CREATE TABLE IF NOT EXISTS players (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    folded_name TEXT NOT NULL UNIQUE,
+    colour TEXT NOT NULL,
+    animal TEXT NOT NULL
+);
+
+-- `head` is the step at which the game stands. Undo moves it, and deletes nothing.
+CREATE TABLE IF NOT EXISTS games (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+    head INTEGER,
+    finished INTEGER NOT NULL DEFAULT 0,
+    simulated INTEGER NOT NULL,
+    arrangement TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS games_unfinished ON games (finished, simulated);
+
+CREATE TABLE IF NOT EXISTS seats (
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    seat INTEGER NOT NULL,
+    player_id INTEGER REFERENCES players ON DELETE SET NULL,
+    name TEXT NOT NULL,
+    colour TEXT NOT NULL,
+    animal TEXT NOT NULL,
+    PRIMARY KEY (game_id, seat)
+);
+CREATE INDEX IF NOT EXISTS seats_by_player ON seats (player_id, game_id);
+
+-- One command's events, as JSON.
+CREATE TABLE IF NOT EXISTS steps (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    parent_id INTEGER,
+    played_s REAL NOT NULL,
+    events TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS steps_by_game ON steps (game_id, parent_id);
+
+-- Pictures of a played card alone, never of the room.
+CREATE TABLE IF NOT EXISTS crops (
+    step_id INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+    seat INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    picture BLOB NOT NULL,
+    PRIMARY KEY (step_id, seat, kind)
+);

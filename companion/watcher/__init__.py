@@ -1,0 +1,1 @@
+"""Runs the camera: takes frames, has them recognised, and tells the session."""

@@ -1,0 +1,1 @@
+"""The dashboard: a blueprint for each area. Pages hold no rules."""

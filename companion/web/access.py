@@ -1,0 +1,84 @@
+"""Who may see and change what. A route is for paired players unless it is marked otherwise."""
+
+from collections.abc import Callable
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from flask import Response, abort, current_app, g, request
+
+from companion.web.household import household
+from companion.web.pairing import Role
+
+COOKIE = "companion_key"
+_THIS_COMPUTER = ("127.0.0.1", "::1", "::ffff:127.0.0.1", "localhost")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline';"
+        " frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+_View = TypeVar("_View", bound=Callable[..., object])
+_for_anyone: set[object] = set()
+_for_spectators: set[object] = set()
+
+
+def anyone(view: _View) -> _View:
+    _for_anyone.add(view)
+    return view
+
+
+def spectators_too(view: _View) -> _View:
+    """Spectators may read this route."""
+    _for_spectators.add(view)
+    return view
+
+
+def host_name() -> str:
+    try:
+        return urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def on_this_computer() -> bool:
+    return request.remote_addr in _THIS_COMPUTER and host_name() in _THIS_COMPUTER
+
+
+def role() -> Role | None:
+    return Role.PLAYER if on_this_computer() else household.pairing.role_of(request.cookies.get(COOKIE, ""))
+
+
+def guard() -> None:
+    if not household.server.answers_to(host_name()):
+        abort(403, "This is not an address of the companion. Use the one that it printed when it started.")
+    if _from_another_site():
+        abort(403, "That request came from another site's page, so it was refused.")
+    g.role = role()
+    g.may_play = g.role is Role.PLAYER
+    view = current_app.view_functions.get(request.endpoint or "")
+    if g.may_play or request.endpoint == "static" or view in _for_anyone:
+        return
+    if g.role is None:
+        abort(403, "This device is not paired. Scan the code on the computer that runs the companion.")
+    if request.method not in ("GET", "HEAD") or view not in _for_spectators:
+        abort(403, "Spectators can watch the game, and change nothing.")
+
+
+def protect(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _from_another_site() -> bool:
+    headers, own = request.headers, request.host_url.rstrip("/")
+    if headers.get("Origin", own) != own:
+        return True
+    if request.method == "GET" and headers.get("Sec-Fetch-Dest", "document") == "document":
+        return False  # a followed link, which changes nothing and which the other site cannot read
+    foreign_page = not headers.get("Referer", request.host_url).startswith(request.host_url)
+    return foreign_page or headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")

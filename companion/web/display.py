@@ -1,0 +1,72 @@
+"""What every template may use."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+
+import segno
+from flask import Flask, url_for
+
+from companion.cards import STARTER_SET, Card, Category
+from companion.referee.events import Play
+from companion.web.household import household
+from companion.wording.refusals import explain_irregularity, explain_refusal, rule_of
+from companion.wording.values import as_printed, in_units, listed
+from companion.wording.verdicts import BEST, explain_outcome, explain_round
+
+_SHORTEST_BAR = 0.04
+_IMPERIAL_WORDS = ("lb", "oz", "pound", "ounce", "stone", "mph", "mile")
+
+
+def register(app: Flask) -> None:
+    static = Path(app.static_folder or "")
+    app.jinja_env.globals.update(
+        live=False,
+        snapshot=False,
+        stylesheets=sorted(f"css/{path.name}" for path in static.glob("css/*.css")),
+        scripts=sorted(f"js/{path.name}" for path in static.glob("js/*.js")),
+        categories=tuple(Category),
+        starter_set=STARTER_SET,
+        best=BEST,
+        household=household,
+    )
+    wording = (as_printed, listed, explain_round, explain_outcome, explain_refusal, explain_irregularity, rule_of)
+    for function in (*wording, converted, bars, picture_of, qr_code):
+        app.add_template_global(function)
+
+
+def converted(card: Card, category: Category) -> str:
+    """The value in the household's units, where the card prints it in the others."""
+    stat, imperial = card.stat(category), household.settings.get("units") == "imperial"
+    printed_imperial = any(word in stat.printed.lower() for word in _IMPERIAL_WORDS)
+    if not stat.value or category not in (Category.WEIGHT, Category.SPEED) or imperial == printed_imperial:
+        return ""
+    return in_units(stat.value, category, imperial=imperial, digits=3)
+
+
+def bars(plays: Sequence[Play], category: Category | None) -> dict[int, float]:
+    """Each seat's bar, from 0 to 1. The best value always has the longest, so for population it shows rarity."""
+    values = {play.seat: play.card.stat(category).value for play in plays if category and not play.card.earth}
+    known = {seat: value for seat, value in values.items() if value is not None}
+    shares = {seat: _share(value, list(known.values()), category) for seat, value in known.items()}
+    return {
+        play.seat: 1 if play.card.earth else max(_SHORTEST_BAR, shares[play.seat]) if play.seat in shares else 0
+        for play in plays
+    }
+
+
+def _share(value: Fraction, values: list[Fraction], category: Category | None) -> float:
+    if category and category.lowest_wins:
+        return float(min(values) / value) if value else 1
+    return float(value / max(values)) if max(values) else 1
+
+
+def picture_of(card: Card) -> str | None:
+    views = household.catalogue.views(card.id)
+    return url_for("pictures.reference", digest=views[0].digest) if views else None
+
+
+@lru_cache(maxsize=8)
+def qr_code(text: str) -> str:
+    return segno.make(text, micro=False).svg_data_uri(light="#fff", omitsize=True)

@@ -1,0 +1,30 @@
+"""Finds a card by picture or by a few letters, for any page that needs one picked."""
+
+from dataclasses import dataclass
+
+from flask import request
+
+from companion.cards import STARTER_SET, Card
+from companion.web.household import household
+
+_PAGE_SIZE = 60
+
+
+@dataclass(frozen=True)
+class Choices:
+    cards: list[Card]
+    letters: str
+    set_name: str  # empty for all of the household's own sets
+    sets: dict[str, int]
+    page: int
+    more: bool
+
+
+def card_choices(usual_set: str = "") -> Choices:
+    """The starter set is listed only when asked for, so that its figures do not stand in for a real card's."""
+    catalogue, sets = household.catalogue, household.catalogue.sets()
+    letters, set_name = request.args.get("letters", "")[:100], request.args.get("set", usual_set)
+    page = min(max(request.args.get("page", 0, type=int), 0), 10_000)
+    found = catalogue.cards(set_name or None, letters, limit=(page + 1) * _PAGE_SIZE + 1 + sets.get(STARTER_SET, 0))
+    cards = [card for card in found if set_name or card.set_name != STARTER_SET][page * _PAGE_SIZE :]
+    return Choices(cards[:_PAGE_SIZE], letters, set_name, sets, page, more=len(cards) > _PAGE_SIZE)

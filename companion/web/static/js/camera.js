@@ -1,0 +1,72 @@
+// Shows the camera's picture, lends this device's camera to the server, and keeps the screen awake.
+import { tell } from "./pages.js";
+
+const PREVIEW_MS = 160;
+const FRAME_MS = 55; // a tilt test needs 15 frames a second
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const polled = new WeakSet();
+let filming, wakeLock;
+
+async function poll(image) {
+  polled.add(image);
+  while (image.isConnected) {
+    const response = document.hidden ? null : await fetch(image.dataset.poll).catch(() => null);
+    const picture = response?.status === 200 && (await response.blob().catch(() => null));
+    const old = image.src;
+    if (picture) {
+      image.src = URL.createObjectURL(picture);
+      await image.decode().catch(() => {});
+    } else if (response) {
+      image.removeAttribute("src");
+    }
+    if (image.src !== old) URL.revokeObjectURL(old);
+    await pause(picture ? PREVIEW_MS : 500);
+  }
+  URL.revokeObjectURL(image.src);
+}
+
+function stopFilming() {
+  filming?.getTracks().forEach((track) => track.stop());
+  filming = undefined;
+  sessionStorage.removeItem("filming");
+}
+
+async function film(facingMode, { claim }) {
+  stopFilming();
+  const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
+  try {
+    video.srcObject = filming = await navigator.mediaDevices.getUserMedia({ video: { facingMode, width: 1280, height: 720 } });
+    await video.play();
+    if (claim) await fetch("/camera/browser", { method: "POST" });
+  } catch (error) {
+    stopFilming();
+    return tell(`This device's camera could not be used: ${error.message}. Allow it in the browser's site settings.`);
+  }
+  sessionStorage.setItem("filming", facingMode); // so that a reload carries on
+  const canvas = document.createElement("canvas");
+  while (filming === video.srcObject) {
+    if (!filming.active) return film(facingMode, { claim: false }); // the device slept, and took its camera back
+    const due = pause(FRAME_MS);
+    Object.assign(canvas, { width: video.videoWidth, height: video.videoHeight });
+    canvas.getContext("2d").drawImage(video, 0, 0);
+    const body = await new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.85));
+    const response = body && (await fetch("/camera/frames", { method: "POST", body }).catch(() => null));
+    if ([403, 410].includes(response?.status)) return stopFilming();
+    await (response ? due : pause(1000));
+  }
+}
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-film]");
+  if (button) film(button.dataset.film, { claim: true });
+});
+
+document.addEventListener("page:shown", async () => {
+  document.querySelectorAll("[data-poll]").forEach((image) => polled.has(image) || poll(image));
+  if ((filming || document.querySelector("main.table")) && (wakeLock?.released ?? true)) {
+    wakeLock = { released: false };
+    wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+  }
+});
+
+if (sessionStorage.getItem("filming")) film(sessionStorage.getItem("filming"), { claim: false });
