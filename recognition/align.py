@@ -32,7 +32,7 @@ def align(image: Image, quad: Quad, appearance: Appearance, width_px: int, level
     moved, followed = _follow(flatten(image, quad, size), known, landmarks, levels)
     if followed.sum() < _MIN_LANDMARKS:
         return None
-    mapping, inliers = cv2.findHomography(landmarks[followed], moved[followed], cv2.RANSAC, 1.0, maxIters=50)
+    mapping, inliers = cv2.findHomography(landmarks[followed], moved[followed], cv2.USAC_FAST, 1.0, maxIters=50)
     if mapping is None or inliers.sum() < _MIN_LANDMARKS:
         return None
     outline = rectangle(size)

@@ -12,8 +12,7 @@ Floats = NDArray[np.float32]
 
 PICTURE_SIZE_PX = (160, 224)  # 2.5 px a millimetre, at which a card's numbers can be told apart
 THUMBNAIL_SIZE_PX = (24, 32)  # coarse enough to forgive an outline that is 3% off
-_FEATURE_WIDTHS_PX = {300: 110, 240: 110, 190: 110, 150: 100, 120: 80, 96: 60, 78: 40}  # and how many at each
-_PATCH_PX = 31  # ORB's own
+_FEATURE_WIDTHS_PX = {270: 110, 215: 110, 175: 120, 145: 110, 120: 100, 98: 70, 80: 40}  # and how many at each
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +41,14 @@ def describe(reference: Image) -> Appearance:
     )
 
 
-def find_features(shades: Image, count: int, levels: int, spread: int = 2) -> Features:
+def find_features(shades: Image, count: int, levels: int, spread: float = 1.6) -> Features:
     """ORB features of the picture with its contrast evened, so that glare and shade get their share of them.
 
     `spread` times as many are found, and thinned where they crowd: small print would otherwise take them all.
     """
-    orb = cv2.ORB.create(count * spread, 1.3, levels, 12, scoreType=cv2.ORB_FAST_SCORE, fastThreshold=22)
-    even = evened(shades, 15)
+    orb = cv2.ORB.create(round(count * spread), 1.3, levels, 12, scoreType=cv2.ORB_FAST_SCORE, fastThreshold=18)
+    # The blur makes a sharp reference and a soft, noisy view of it give the same corners.
+    even = evened(np.asarray(cv2.GaussianBlur(shades, (5, 5), 1.2), np.uint8), 25)
     keys = orb.detect(even, None)
     if len(keys) > count:
         x, y, size, strength = np.array([(*key.pt, key.size, key.response) for key in keys]).T

@@ -9,7 +9,19 @@ import cv2
 import numpy as np
 
 from recognition.appearance import grey
-from recognition.geometry import as_corners, as_quad, centre, clip_box, contains, flatten, sides_px
+from recognition.geometry import (
+    Quad,
+    as_corners,
+    as_quad,
+    centre,
+    clip_box,
+    contains,
+    flatten,
+    rectangle,
+    scaled,
+    sides_px,
+    width_px,
+)
 from recognition.types import Box, Code, Corners, Image
 
 _DICTIONARY = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_5X5_1000)
@@ -54,6 +66,20 @@ def read_codes(
             if not any(other.code == each.code and contains(other.corners, centre(corners)) for other in codes):
                 codes.append(SeenCode(each.code, corners))
     return codes
+
+
+def read_closely(image: Image, card: Quad) -> list[SeenCode]:
+    """The QR and bar codes of one card, straightened and sharpened, for a code too small or slanted to read as it lies."""
+    frame = scaled(card, 1.1)
+    width = int(np.clip(2.2 * width_px(frame), 200, 700))
+    size = width, round(1.4 * width)
+    shades = grey(flatten(image, frame, size))
+    sharp = np.asarray(cv2.addWeighted(shades, 2.5, cv2.GaussianBlur(shades, (0, 0), 2.2), -1.5, 0), np.uint8)
+    back = cv2.getPerspectiveTransform(rectangle(size), frame)
+    return [
+        SeenCode(each.code, as_corners(as_quad(cv2.perspectiveTransform(as_quad(each.corners)[None], back))))
+        for each in _texts(sharp)
+    ]
 
 
 def _markers(shades: Image) -> list[SeenCode]:

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from recognition.align import size_at, unbent
-from recognition.appearance import Appearance, Floats, grey, resized
+from recognition.appearance import PICTURE_SIZE_PX, Appearance, Floats, grey, resized
 from recognition.geometry import Quad, area, flatten, rectangle
 from recognition.types import Image
 
@@ -73,6 +73,8 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     calm = (weight < 0.5) & (seen_power < 2 * expected_power + 3 * noise + 6 * broad_gain**2)
     faded = seen_power < 0.3 * expected_power + 2 * noise
     hidden = ~_INNER | _grown(~in_view & _INNER, 2) | _covered(stain, agrees, calm) | _glare(colours, stain, faded)
+    if width == PICTURE_SIZE_PX[0]:  # close up, a sleeve's sheen shows as streaks, and a changed digit is still plain
+        mismatch[_grown(_opened(stain @ np.ones(3, np.float32) > 24, 4), 1)] *= 0.5
     return Comparison(width, seen, blur, gain, weight, agrees, hidden, mismatch, stain)
 
 

@@ -1,5 +1,6 @@
 """Four-cornered shapes in a picture."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -40,8 +41,8 @@ def sides_px(corners: AnyQuad) -> NDArray[np.float32]:
 
 
 def width_px(corners: AnyQuad) -> float:
-    top, _, bottom, _ = sides_px(corners)
-    return float(top + bottom) / 2
+    a, b, c, d = as_quad(corners).tolist()
+    return (math.dist(a, b) + math.dist(c, d)) / 2
 
 
 def area(corners: AnyQuad) -> float:
@@ -49,13 +50,36 @@ def area(corners: AnyQuad) -> float:
 
 
 def shared_area(first: AnyQuad, second: AnyQuad) -> float:
-    return max(0.0, cv2.intersectConvexConvex(as_quad(first), as_quad(second))[0])
+    """Of two convex shapes. OpenCV's own gives nothing for some that have a side in common, as ours often do."""
+    (xs, ys), (other_xs, other_ys) = as_quad(first).T.tolist(), as_quad(second).T.tolist()
+    if min(xs) > max(other_xs) or min(other_xs) > max(xs) or min(ys) > max(other_ys) or min(other_ys) > max(ys):
+        return 0.0
+    shape, window = list(map(complex, xs, ys)), list(map(complex, other_xs, other_ys))
+    window = window if _signed_area(window) > 0 else window[::-1]
+    for start, end in zip(window, window[1:] + window[:1], strict=True):
+        depths = [((end - start).conjugate() * (point - start)).imag for point in shape]
+        if max(depths) <= 0:
+            return 0.0
+        if min(depths) >= 0:
+            continue
+        clipped = []
+        for here, (point, depth) in enumerate(zip(shape, depths, strict=True)):
+            if (depths[here - 1] > 0) != (depth > 0):
+                clipped.append(point + (shape[here - 1] - point) * depth / (depth - depths[here - 1]))
+            if depth > 0:
+                clipped.append(point)
+        shape = clipped
+    return abs(_signed_area(shape))
+
+
+def _signed_area(points: list[complex]) -> float:
+    return sum((points[here - 1].conjugate() * point).imag for here, point in enumerate(points)) / 2
 
 
 def overlap(first: AnyQuad, second: AnyQuad) -> float:
     """Intersection over union, from 0 to 1."""
     shared = shared_area(first, second)
-    return shared / max(area(first) + area(second) - shared, 1e-6)
+    return shared and shared / max(area(first) + area(second) - shared, 1e-6)
 
 
 def share_inside(inner: AnyQuad, outer: AnyQuad) -> float:
@@ -68,9 +92,9 @@ def contains(corners: AnyQuad, point: Point) -> bool:
 
 def bounding_box(corners: AnyQuad, margin: float = 0.0) -> Box:
     """`margin` is a share of the card's width. The box may reach outside the picture."""
-    quad, room = as_quad(corners), margin * width_px(corners)
-    (left, top), (right, bottom) = np.floor(quad.min(axis=0) - room), np.ceil(quad.max(axis=0) + room)
-    return int(left), int(top), int(right - left) + 1, int(bottom - top) + 1
+    (across, down), room = as_quad(corners).T.tolist(), margin * width_px(corners)
+    left, top = math.floor(min(across) - room), math.floor(min(down) - room)
+    return left, top, math.ceil(max(across) + room) - left + 1, math.ceil(max(down) + room) - top + 1
 
 
 def clip_box(box: Box, image: Image) -> Box:
@@ -83,17 +107,28 @@ def flatten(image: Image, corners: AnyQuad, size: tuple[int, int] = CARD_SIZE_PX
     """The card as if scanned, with the first corner at the top left."""
     quad = as_quad(corners)
     # Warping samples single pixels, so a card that is much larger than `size` is averaged down first.
-    shrink = int(width_px(quad) / size[0] + 0.3)
-    x, y, width, height = clip_box(bounding_box(quad, 0.02), image)
-    if shrink > 1 and min(width, height) >= shrink:
-        part = image[y : y + height // shrink * shrink, x : x + width // shrink * shrink]
-        image = np.asarray(
-            cv2.resize(part, (width // shrink, height // shrink), interpolation=cv2.INTER_AREA), np.uint8
-        )
-        quad = as_quad((quad - (x, y) + 0.5) / shrink - 0.5)
+    while width_px(quad) > 1.7 * size[0]:
+        x, y, width, height = clip_box(bounding_box(quad, 0.02), image)
+        if min(width, height) < 2:
+            break
+        image, quad = halved(image[y : y + height, x : x + width]), as_quad((quad - (x, y) - 0.5) / 2)
     mapping = cv2.getPerspectiveTransform(rectangle(size), quad)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpPerspective(image, mapping, size, flags=flags, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+
+
+def halved(image: Image) -> Image:
+    """OpenCV averages by exactly two many times as fast as by any other factor."""
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return np.asarray(
+        cv2.resize(image[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA), np.uint8
+    )
+
+
+def relative(inner: AnyQuad, outer: AnyQuad, size: tuple[int, int]) -> Quad:
+    """Where `inner` lies once `outer` is flattened to `size`."""
+    mapping = cv2.getPerspectiveTransform(as_quad(outer), rectangle(size))
+    return as_quad(cv2.perspectiveTransform(as_quad(inner)[None], mapping))
 
 
 def scaled(corners: AnyQuad, factor: float) -> Quad:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from recognition.align import align
 from recognition.coded import with_codes
-from recognition.codes import SeenCode, read_codes
+from recognition.codes import SeenCode, read_closely, read_codes
 from recognition.compare import working_width
-from recognition.geometry import as_corners, as_quad, bounding_box, centre, clip_box, overlap, share_inside
+from recognition.geometry import as_corners, as_quad, bounding_box, centre, clip_box, contains, overlap, share_inside
 from recognition.library import Library
 from recognition.naming import Naming
 from recognition.outlines import Outline
@@ -18,11 +18,17 @@ _MIN_BOX_PX = 16
 
 
 def identify(
-    image: Image, library: Library, *, within: Sequence[Box] | None = None, likely: Sequence[str] = ()
+    image: Image,
+    library: Library,
+    *,
+    within: Sequence[Box] | None = None,
+    likely: Sequence[str] = (),
+    unbound_codes: bool = True,
 ) -> list[Sighting]:
     """One sighting for each card. `within` limits the search to these boxes, and its cost to their size.
 
     `likely` cards are tried sooner and guessed first, and must pass the same checks as any other.
+    Without `unbound_codes`, no time is spent on a kind of code that the library does not use.
     """
     boxes = [clip_box(box, image) for box in ([(0, 0, image.shape[1], image.shape[0])] if within is None else within)]
     boxes = [box for box in boxes if min(box[2:]) >= _MIN_BOX_PX]
@@ -35,7 +41,8 @@ def identify(
         cards += [Sighting(as_corners(quad), guesses=naming.guesses(quad)) for quad in found.unknown]
         outlines += found.outlines
     cards = _once_each(cards) if len(boxes) > 1 else cards
-    sightings = with_codes(image, cards, _codes(image, boxes, cards, library), outlines, library)
+    unknown = [card for card in cards if card.card_id is None and unbound_codes]
+    sightings = with_codes(image, cards, _codes(image, boxes, unknown, library), outlines, library)
     return sorted(sightings, key=lambda each: centre(each.corners))
 
 
@@ -64,9 +71,14 @@ def _once_each(cards: Sequence[Sighting]) -> list[Sighting]:
     return kept
 
 
-def _codes(image: Image, boxes: Sequence[Box], cards: Sequence[Sighting], library: Library) -> list[SeenCode]:
+def _codes(image: Image, boxes: Sequence[Box], unknown: Sequence[Sighting], library: Library) -> list[SeenCode]:
     """A kind of code that is bound to no card can name nothing, and is read only on cards that may be taught."""
-    unknown = [bounding_box(card.corners, 0.05) for card in cards if card.card_id is None]
+    teachable = [bounding_box(card.corners, 0.05) for card in unknown]
     kinds = {type(code) for code in library.codes}
-    markers = read_codes(image, boxes if int in kinds else unknown, texts=False)
-    return markers + read_codes(image, boxes if str in kinds else unknown, markers=False)
+    codes = read_codes(image, boxes if int in kinds else teachable, texts=False)
+    codes += read_codes(image, boxes if str in kinds else teachable, markers=False)
+    bound = [centre(each.corners) for each in codes if each.code in library.codes]
+    for card in unknown if str in kinds else ():
+        if not any(contains(card.corners, point) for point in bound):
+            codes += read_closely(image, as_quad(card.corners))
+    return codes

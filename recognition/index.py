@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 Ints = NDArray[np.intp]
 
 _TABLES = 16
-_READ_PER_BUCKET = 5
-_MAX_DISTANCE_BITS = 62  # of 256; beyond it, chance matches outnumber true ones many times over
+_READ_PER_BUCKET = 10
+_MAX_DISTANCE_BITS = 64  # of 256; beyond it, chance matches outnumber true ones many times over
 
 
 class DescriptorIndex:

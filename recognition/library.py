@@ -14,9 +14,9 @@ from recognition.appearance import Appearance, Features, Floats, describe, thumb
 from recognition.index import DescriptorIndex, Ints
 from recognition.types import Code, Reference
 
-_CACHE_VERSION = 1  # raise it whenever `describe` changes
+_CACHE_VERSION = 2  # raise it whenever `describe` changes
 _MAX_RECENT_VIEWS = 40  # indexed apart from the rest, so that learning a card takes milliseconds
-_MATCHES_PER_FEATURE = 2
+_MATCHES_PER_FEATURE = 3
 # Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.9.
 _ALIKE, _NEARLY_THE_SAME = 0.55, 0.8
 _MAX_LOOK_ALIKES = 24

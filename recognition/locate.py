@@ -1,13 +1,14 @@
 """Which outlines are cards, judged with no reference: not their pictures, their holders or the table's pattern."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from recognition.appearance import grey
-from recognition.geometry import Quad, area, flatten, scaled, share_inside, shared_area, sides_px
+from recognition.appearance import Floats, grey
+from recognition.geometry import Quad, area, flatten, relative, scaled, share_inside, shared_area, sides_px
 from recognition.outlines import Outline
 from recognition.types import Image
 
@@ -17,6 +18,7 @@ _MAX_MISSHAPE = 0.2  # log of the ratio of the sides over a card's; a phone and 
 _MIN_PRINT = 0.07  # the share of the inside that has detail; a dark screen, a plank or a sheet of paper has none
 _MIN_CONTRAST = 0.3  # between the colours inside and outside, from 0 to 1; a patch of the cloth has under 0.2
 _INSIDE = np.s_[12:68, 10:50]  # of a patch of 60 × 80 that shows the outline with a margin
+_OUTSIDE = np.pad(np.zeros((64, 48), np.uint8), ((8, 8), (6, 6)), constant_values=1)
 
 
 class _Candidate:
@@ -27,21 +29,34 @@ class _Candidate:
         self.score = outline.quality - 0.6 * self.misshape + 0.1 * float(np.log(self.area))
 
     @cached_property
+    def _patch(self) -> Image:
+        return flatten(self._image, scaled(self.quad, 1.36), (60, 80))
+
+    @cached_property
+    def colours(self) -> Floats:
+        return _histogram(self._patch[_INSIDE], None)
+
+    @cached_property
     def is_card_like(self) -> bool:
-        patch = flatten(self._image, scaled(self.quad, 1.36), (60, 80))
-        outside = np.full((80, 60), 255, np.uint8)
-        outside[8:72, 6:54] = 0
-        inside, around = (
-            cv2.normalize(cv2.calcHist([part], [0, 1, 2], mask, [8] * 3, [0, 256] * 3).ravel(), None, 1, 0, cv2.NORM_L1)
-            for part, mask in ((patch[_INSIDE], None), (patch, outside))
-        )
-        printed = print_map(patch)
-        busier = printed[_INSIDE].mean() - printed[outside > 0].mean()
-        differs = 1 - np.minimum(inside, around).sum() > _MIN_CONTRAST or busier > 0.2
-        return bool(differs and printed[_INSIDE][3:-3, 3:-3].mean() > _MIN_PRINT)
+        printed = print_map(self._patch)
+        if cv2.mean(printed[_INSIDE][3:-3, 3:-3])[0] < _MIN_PRINT:
+            return False
+        busier = cv2.mean(printed[_INSIDE])[0] - cv2.mean(printed, _OUTSIDE)[0]
+        return busier > 0.2 or 1 - _in_common(self.colours, _histogram(self._patch, _OUTSIDE)) > _MIN_CONTRAST
 
     def holds(self, other: "_Candidate") -> bool:
         return other.area < 0.88 * self.area and share_inside(other.quad, self.quad) > 0.93
+
+    def borders(self, other: "_Candidate") -> bool:
+        close = 1.05 < self.area / other.area < 1.4 and self.score > other.score - 0.1
+        return close and self.misshape < other.misshape + 0.015 and share_inside(other.quad, self.quad) > 0.98
+
+    def has_part(self, other: "_Candidate") -> bool:
+        """Whether the other lies squarely across this one, as a card's picture or its text does."""
+        if not (1.3 < self.area / other.area < 7 and self.holds(other)):
+            return False
+        x, y = np.sort(relative(other.quad, self.quad, (100, 100)), axis=0).T
+        return bool(max(*np.diff(x)[::2], *np.diff(y)[::2]) < 6 and abs(x.mean() - 50) < 9 and np.ptp(x) > 55)
 
 
 def choose_cards(image: Image, outlines: Sequence[Outline], taken: Sequence[Quad]) -> list[Quad]:
@@ -57,12 +72,11 @@ def choose_cards(image: Image, outlines: Sequence[Outline], taken: Sequence[Quad
     for candidate in candidates:
         if is_free(candidate):
             # A card's picture often has a cleaner outline than the card has.
-            wholes = (
-                each
-                for each in candidates
-                if 1.5 < each.area / candidate.area < 7 and each.holds(candidate) and each.score > candidate.score - 0.2
-            )
-            cards.append(next(filter(is_free, wholes), candidate).quad)
+            wholes = (each for each in candidates if each.score > candidate.score - 0.25 and each.has_part(candidate))
+            card = next(filter(is_free, wholes), candidate)
+            # So has its inner frame, and a cut there may lose the name.
+            borders = (each for each in candidates if each.borders(card))
+            cards.append(next(filter(is_free, borders), card).quad)
     return [card for card in cards[len(taken) :] if not any(_is_scrap(card, other) for other in cards)]
 
 
@@ -73,13 +87,24 @@ def upright(image: Image, quad: Quad) -> Quad:
     return quad if top >= bottom else np.roll(quad, 2, axis=0)
 
 
+def slant(quad: Quad) -> float:
+    """0 for a card seen from straight above, and about 0.4 at 45 degrees."""
+    return sum(_distortions(quad))
+
+
 def misshape(quad: Quad) -> float:
     """How far the shape is from a card's, beyond what the slant that it shows would explain."""
+    off, converging, skew = _distortions(quad)
+    return max(0.3 * off, off - 1.5 * converging - 0.4 * skew) + max(0, skew - 0.35) + max(0, converging - 0.3)
+
+
+def _distortions(quad: Quad) -> tuple[float, float, float]:
     top, right, bottom, left = sides_px(quad).tolist()
-    converging = abs(np.log(top / bottom)) + abs(np.log(left / right))
-    skew = np.sqrt(max(0.0, 1 - (4 * area(quad) / ((top + bottom) * (left + right))) ** 2))
-    off = abs(np.log((top + bottom) / (left + right) / _CARD_RATIO))
-    return float(max(0.3 * off, off - 1.5 * converging - 0.4 * skew) + max(0, skew - 0.35) + max(0, converging - 0.3))
+    return (
+        abs(math.log((top + bottom) / (left + right) / _CARD_RATIO)),
+        abs(math.log(top / bottom)) + abs(math.log(left / right)),
+        math.sqrt(max(0.0, 1 - (4 * area(quad) / ((top + bottom) * (left + right))) ** 2)),
+    )
 
 
 def print_map(patch: Image) -> Image:
@@ -89,17 +114,30 @@ def print_map(patch: Image) -> Image:
     return np.asarray(ripple > 2.5 + 0.02 * shades.mean(), np.uint8)
 
 
+def _histogram(patch: Image, mask: Image | None) -> Floats:
+    counts = cv2.calcHist([patch], [0, 1, 2], mask, [8] * 3, [0, 256] * 3).ravel()
+    return np.asarray(counts / counts.sum(), np.float32)
+
+
+def _in_common(first: Floats, second: Floats) -> float:
+    return float(np.minimum(first, second).sum())
+
+
 def _is_container(image: Image, outer: _Candidate, candidates: Sequence[_Candidate]) -> bool:
     """A holder, a sheet of paper, a binder's page, or cards side by side that together have a card's shape."""
     inner: list[_Candidate] = []
     for each in candidates:
-        if each.misshape < 0.1 and each.outline.overshoots < 3 and outer.holds(each) and each.is_card_like:
+        if each.misshape > 0.1 or each.outline.overshoots > 2 or not outer.holds(each):
+            continue
+        if all(shared_area(each.quad, other.quad) < 0.05 * each.area for other in inner) and each.is_card_like:
             if _only_surrounds(image, outer, each):
                 return True
-            if each.area < 0.52 * outer.area and all(shared_area(each.quad, o.quad) < 0.05 * each.area for o in inner):
-                inner.append(each)
-    alike = [each.area / outer.area for each in inner if 0.75 < each.area / inner[0].area < 1.33]
-    return sum(alike) > (0.84 if len(alike) == 2 else 0.3) and len(alike) > 1
+            inner += [each] if each.area < 0.52 * outer.area else []
+    alike = [each for each in inner if 0.75 < each.area / inner[0].area < 1.33]
+    filled = sum(each.area for each in alike) / outer.area
+    if len(alike) == 2:  # a card's picture and its text are two such shapes as well, but run into one another
+        return filled > 0.84 and min(each.outline.quality for each in alike) > outer.outline.quality
+    return len(alike) > 2 and filled > 0.3
 
 
 def _only_surrounds(image: Image, outer: _Candidate, inner: _Candidate) -> bool:
@@ -111,10 +149,9 @@ def _only_surrounds(image: Image, outer: _Candidate, inner: _Candidate) -> bool:
         return False
     frame = scaled(outer.quad, 1.2)
     patch = flatten(image, frame, (72, 96))
-    mapping = cv2.getPerspectiveTransform(frame, np.array([[0, 0], [72, 0], [72, 96], [0, 96]], np.float32))
     zones = np.zeros((96, 72), np.uint8)
     for zone, quad in enumerate((scaled(outer.quad, 1.06), scaled(outer.quad, 0.96), scaled(inner.quad, 1.05)), 1):
-        cv2.fillConvexPoly(zones, cv2.perspectiveTransform(quad[None], mapping).round().astype(np.int32), zone)
+        cv2.fillConvexPoly(zones, relative(quad, frame, (72, 96)).round().astype(np.int32), zone)
     if not (zones == 2).any():
         return False
     if share <= 0.22:
@@ -127,4 +164,4 @@ def _only_surrounds(image: Image, outer: _Candidate, inner: _Candidate) -> bool:
 def _is_scrap(quad: Quad, other: Quad) -> bool:
     """Far too small beside another card: the text box of one that lies underneath, perhaps."""
     share = area(quad) / area(other)
-    return share < 0.12 or (share < 0.5 and shared_area(scaled(quad, 1.6), scaled(other, 1.2)) > 0)
+    return share < 0.12 or (share < 0.5 and shared_area(scaled(quad, 1.6), scaled(other, 1.5)) > 0)

@@ -14,10 +14,10 @@ from recognition.types import Guess, Image
 from recognition.verify import Verdict, verify
 
 # These only save time: whatever gets past them is still verified.
-_MIN_LIKENESS = 0.3  # of thumbnails; the right card under glare and a thumb has 0.4
+_MIN_LIKENESS = 0.36  # of thumbnails; the right card under glare and a thumb has 0.4
 _MIN_LANDMARK_SHARE = 0.3
-_TRIES_A_PLACE = 4
-_FRUITLESS_TRIES = 10  # in a row
+_TRIES_A_PLACE = 3
+_FRUITLESS_TRIES = 6  # in a row
 _ROUGH_WIDTH_PX = 56
 _MIN_GUESS = 0.35
 _THUMBNAIL_SOURCE_PX = (48, 64)
@@ -74,10 +74,10 @@ class Naming:
     def _examine(self, pose: Pose) -> bool:
         """Any card of the right layout serves to straighten the pose. The thumbnails then say which to verify."""
         fit = align(self._image, pose.quad, pose.view.appearance, _ROUGH_WIDTH_PX, 1)
-        if fit and fit[1] < 0.7:
+        if fit and 0.2 < fit[1] < 0.6:
             again = align(self._image, fit[0], pose.view.appearance, _ROUGH_WIDTH_PX, 1)
             fit = again if again and again[1] > fit[1] else fit
-        if fit is None or self.is_taken(fit[0]):
+        if fit is None or fit[1] < 0.25 or self.is_taken(fit[0]):
             return False
         likeness = self._likeness(fit[0])
         floor = max(_MIN_LIKENESS, likeness.max() - 0.06)
@@ -91,7 +91,7 @@ class Naming:
             return False
         width = working_width(quad)
         fit = align(self._image, quad, view.appearance, width, 1)
-        if fit and fit[1] < 0.75:
+        if fit and 0.2 < fit[1] < 0.65:
             again = align(self._image, fit[0], view.appearance, working_width(fit[0]), 1)
             fit = again if again and again[1] >= fit[1] else fit
         if fit is None or fit[1] < _MIN_LANDMARK_SHARE or self.is_taken(fit[0]):

@@ -62,7 +62,7 @@ def find_outlines(image: Image, most: int, ignore: Sequence[Quad] = ()) -> list[
     quads = (middles[loops] + before[..., None] * directions[loops]).astype(np.float32)
     weakest, overshot = supports.min(axis=1), np.asarray(overshoots)
     kept = _distinct(quads, support + 0.2 * weakest - 0.05 * overshot, most)
-    found = [Outline(_ordered(quads[i]), float(support[i]), float(weakest[i]), int(overshot[i])) for i in kept]
+    found = map(Outline, _ordered(quads[kept]), *(each[kept].tolist() for each in (support, weakest, overshot)))
     return [each for each in found if cv2.isContourConvex(each.quad)]
 
 
@@ -97,7 +97,7 @@ def _loops(meets: NDArray[np.bool_], parallel: NDArray[np.bool_], crossings: Flo
     shared = meets.astype(np.float32) @ meets.astype(np.float32)
     first, second = np.nonzero(np.triu(parallel & (shared >= 2), 1))
     # Each loop is found once, with its longest line as the first rail.
-    pair, rung = np.nonzero(meets[first] & meets[second] & (np.arange(len(meets)) > first[:, None]))
+    pair, rung = np.divmod(np.flatnonzero(np.triu(meets, 1)[first] & meets[second]), len(meets))
     start, end = crossings[rung, first[pair]], crossings[rung, second[pair]]
     wide = np.abs(end - start) > _MIN_SIDE_PX
     pair, rung, start, end = pair[wide], rung[wide], start[wide], end[wide]
@@ -132,7 +132,10 @@ def _distinct(quads: Floats, qualities: Floats, most: int) -> list[int]:
     return kept
 
 
-def _ordered(quad: Quad) -> Quad:
-    quad = quad if cv2.contourArea(quad, oriented=True) > 0 else quad[::-1]
-    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, axis=0) - quad, axis=1)
-    return np.ascontiguousarray(quad if top + bottom <= left + right else np.roll(quad, 1, axis=0))
+def _ordered(quads: Floats) -> Floats:
+    points = quads[..., 0] + 1j * quads[..., 1]
+    clockwise = ((points[:, 2] - points[:, 0]).conj() * (points[:, 3] - points[:, 1])).imag > 0
+    points = np.where(clockwise[:, None], points, points[:, ::-1])
+    top, right, bottom, left = np.abs(np.roll(points, -1, axis=1) - points).T
+    points = np.where((top + bottom <= left + right)[:, None], points, np.roll(points, 1, axis=1))
+    return np.stack([points.real, points.imag], axis=2).astype(np.float32)

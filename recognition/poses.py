@@ -29,18 +29,19 @@ def find_poses(features: Features, library: Library) -> Iterator[Pose]:
     turns = np.exp(1j * np.radians(matches.seen[:, 3] - matches.known[:, 3]))
     centres = seen + (complex(*PICTURE_SIZE_PX) / 2 - known) * scales * turns
     groups = []
+    fewest = _MIN_MATCHES + len(features.places) // 800  # more features give more chance agreements
     counts = np.bincount(matches.views)
-    for view in np.argsort(-counts)[: 2 * _MAX_POSES]:
-        if counts[view] < _MIN_MATCHES:
+    for view in np.argsort(-counts)[:_MAX_POSES]:
+        if counts[view] < fewest:
             break
-        mine = np.flatnonzero(matches.views == view)[:400]
+        mine = np.flatnonzero(matches.views == view)[:300]
         scale = scales[mine]
         agree = (
             (np.abs(centres[mine, None] - centres[mine]) < 0.3 * PICTURE_SIZE_PX[0] * scale)
             & (np.abs(turns[mine, None] - turns[mine]) < 0.5)
             & (np.abs(np.log(scale[:, None] / scale)) < 0.45)
         )
-        while (votes := agree.sum(axis=1)).max() >= _MIN_MATCHES:
+        while (votes := agree.sum(axis=1)).max() >= fewest:
             group = agree[votes.argmax()].copy()
             groups.append((library.views[view], mine[group]))
             agree[group] = agree[:, group] = False
@@ -67,12 +68,12 @@ def is_plausible(quad: Quad) -> bool:
 def _fit(known: Quad, seen: Quad, scale: float) -> Quad | None:
     """With as much freedom as the matches can pin down: perspective, else slant, else only turn and size."""
     outline, slack = rectangle(PICTURE_SIZE_PX)[None], 4 * scale
-    spread = np.sqrt(max(0.0, np.linalg.eigvalsh(np.cov(known.T))[0])) / PICTURE_SIZE_PX[0]
-    if len(known) >= 20 and spread > 0.15:
-        mapping, inliers = cv2.findHomography(known, seen, cv2.RANSAC, slack, maxIters=60)
+    spread = min(cv2.minAreaRect(np.ascontiguousarray(known))[1]) / PICTURE_SIZE_PX[0]
+    if len(known) >= 20 and spread > 0.55:
+        mapping, inliers = cv2.findHomography(known, seen, cv2.USAC_FAST, slack, maxIters=60)
         if mapping is not None and is_plausible(quad := as_quad(cv2.perspectiveTransform(outline, mapping))):
             return quad
-    estimate = cv2.estimateAffine2D if len(known) >= 7 and spread > 0.08 else cv2.estimateAffinePartial2D
+    estimate = cv2.estimateAffine2D if len(known) >= 7 and spread > 0.27 else cv2.estimateAffinePartial2D
     mapping, inliers = estimate(known, seen, ransacReprojThreshold=1.5 * slack, maxIters=60)
     if mapping is None or inliers.sum() < _MIN_MATCHES:
         return None

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import cv2
 import numpy as np
 
-from recognition.appearance import find_features, grey, resized
-from recognition.geometry import Quad, as_quad, flatten, overlap, rectangle, scaled, share_inside, width_px
+from recognition.appearance import find_features, grey
+from recognition.geometry import Quad, as_quad, flatten, halved, overlap, rectangle, scaled, share_inside, width_px
 from recognition.library import Library
-from recognition.locate import choose_cards, upright
+from recognition.locate import choose_cards, slant, upright
 from recognition.naming import Naming
 from recognition.outlines import Outline, find_outlines
 from recognition.poses import Pose, find_poses
@@ -19,11 +20,12 @@ from recognition.verify import Verdict
 _FIRST_OUTLINE_PIXELS = 230_000  # 720p at half size; a larger photo is looked at more closely only if need be
 _OUTLINE_SCALE = 0.5  # at which a card of 70 px still has an outline
 _FEATURES_OVER_OUTLINES = 1.5  # features need a larger picture
-_PIXELS_A_FEATURE = 220
+_PIXELS_A_FEATURE = 300
 _SMALL_CARD_PX = 55  # at the outlines' scale; where one is this small, smaller ones may have been missed
 _MIN_OUTLINE_LIKENESS = 0.33
 _MIN_LAYOUT_AGREEMENT = 0.45  # a card that agrees this much with a reference is a card, and that way up
-_CLOSE_UP_PX = (200, 280)
+_CLOSE_UP_PX = (190, 266)
+_SMALL_BOX_PIXELS = 360**2  # worth enlarging when nothing is found, for a small card with a broken outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class _Zoom:
         size = max(1, round(width * scale)), max(1, round(height * scale))
         part = image[y : y + height, x : x + width]
         while part.shape[1] >= 2 * size[0] and part.shape[0] >= 2 * size[1]:  # halving has a fast path in OpenCV
-            part = resized(part[: len(part) // 2 * 2, : part.shape[1] // 2 * 2], (part.shape[1] // 2, len(part) // 2))
+            part = halved(part)
         self.image = np.asarray(cv2.resize(part, size), np.uint8)
         self._scale = np.array(size) / (width, height)
         self._origin = np.array([x, y]) - 0.5 + 0.5 / self._scale
@@ -70,8 +72,8 @@ def survey(image: Image, box: Box, library: Library, naming: Naming) -> Found:
         if scale > 0.9 * _OUTLINE_SCALE or smallest * scale > _SMALL_CARD_PX:
             break
         scale = min(_OUTLINE_SCALE, 2 * scale)
-    if library.views and not naming.named and width * height < 300**2:
-        naming.follow(_feature_poses(_Zoom(image, box, 1.6), library))
+    if library.views and width * height < _SMALL_BOX_PIXELS and not any(map(_is_a_card, naming.verdicts)):
+        naming.follow(_feature_poses(_Zoom(image, box, 1.5), library))
     unknown = [quad for quad in _with_layouts(image, unknown, naming) if not _is_part_of(quad, naming.named)]
     return Found(naming.named, unknown, outlines)
 
@@ -79,7 +81,7 @@ def survey(image: Image, box: Box, library: Library, naming: Naming) -> Found:
 def _feature_poses(zoom: _Zoom, library: Library) -> Iterator[Pose]:
     # Enough levels to bring a card that fills the picture down to the size of the references.
     levels = int(np.clip(np.log(min(zoom.image.shape[:2]) / 200) / np.log(1.3) + 1, 2, 5))
-    features = find_features(grey(zoom.image), max(400, zoom.image[..., 0].size // _PIXELS_A_FEATURE), levels)
+    features = find_features(grey(zoom.image), max(450, zoom.image[..., 0].size // _PIXELS_A_FEATURE), levels)
     return (replace(pose, quad=zoom.outward(pose.quad)) for pose in find_poses(features, library))
 
 
@@ -91,17 +93,21 @@ def _by_outlines(
     def taken() -> list[Quad]:
         return [zoom.inward(quad) for quad in (*known, *(each.quad for each in naming.named))]
 
-    most = 30 + zoom.image[..., 0].size // 3000
+    def is_settled(quad: Quad) -> bool:
+        return any(overlap(zoom.outward(quad), each.quad) > 0.45 for each in naming.verdicts if _is_a_card(each))
+
+    most = 30 + zoom.image[..., 0].size // 4000
     outlines = find_outlines(zoom.image, most, [scaled(quad, 0.94) for quad in taken()])
     cards = choose_cards(zoom.image, outlines, taken())
     if library.views:
         named = len(naming.named)
         naming.follow(_outline_poses(zoom, cards, naming))
         for card in cards:
-            if not naming.is_taken(quad := zoom.outward(card)):
-                naming.follow(_close_up_poses(image, quad, library))
-        others = [each.quad for each in outlines if all(overlap(each.quad, card) < 0.9 for card in cards)]
-        naming.follow(_outline_poses(zoom, others[: 12 + 3 * len(cards)], naming))
+            if not is_settled(card) and (width_px(card) < 70 or slant(card) > 0.2):
+                naming.follow(_close_up_poses(image, zoom.outward(card), library))
+        # What did not pass for a card may still be one, under glare or a thumb.
+        others = (each.quad for each in outlines if not any(share_inside(each.quad, card) > 0.8 for card in cards))
+        naming.follow(_outline_poses(zoom, [quad for quad in islice(others, 6) if not is_settled(quad)], naming))
         if len(naming.named) > named:
             cards = choose_cards(zoom.image, outlines, taken())
     return outlines, [zoom.outward(upright(zoom.image, card)) for card in cards]
@@ -118,8 +124,8 @@ def _close_up_poses(image: Image, quad: Quad, library: Library) -> list[Pose]:
     frame = scaled(quad, 1.2)
     features = find_features(grey(flatten(image, frame, _CLOSE_UP_PX)), 300, 2)
     back = cv2.getPerspectiveTransform(rectangle(_CLOSE_UP_PX), frame)
-    poses = zip(range(3), find_poses(features, library), strict=False)
-    return [replace(pose, quad=as_quad(cv2.perspectiveTransform(pose.quad[None], back))) for _, pose in poses]
+    poses = islice(find_poses(features, library), 3)
+    return [replace(pose, quad=as_quad(cv2.perspectiveTransform(pose.quad[None], back))) for pose in poses]
 
 
 def _has_room(box: Box, cards: Sequence[Quad]) -> bool:
@@ -140,11 +146,15 @@ def _with_layouts(image: Image, outlined: Sequence[Quad], naming: Naming) -> lis
     cards: list[Quad] = []
     for verdict in sorted(naming.verdicts, key=lambda each: -each.agreement):
         quad = verdict.quad
-        if verdict.doubt and verdict.agreement > _MIN_LAYOUT_AGREEMENT and share_inside(quad, picture) > 0.85:
+        if verdict.doubt and _is_a_card(verdict) and share_inside(quad, picture) > 0.85:
             cards += [quad] if all(overlap(quad, card) < 0.4 for card in cards) else []
     return cards + [
         quad for quad in outlined if all(overlap(quad, c) < 0.4 and share_inside(quad, c) < 0.7 for c in cards)
     ]
+
+
+def _is_a_card(verdict: Verdict) -> bool:
+    return verdict.agreement > _MIN_LAYOUT_AGREEMENT
 
 
 def _is_part_of(quad: Quad, named: Sequence[Verdict]) -> bool:

@@ -97,7 +97,7 @@ def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
 
 @lru_cache(256)
 def _laid_over(rival: Appearance, own: Appearance) -> Appearance | None:
-    """The rival's picture moved to lie over the other, since no two are cut out alike. None if they share too little."""
+    """The rival moved to lie over the other, since no two are cut out alike. None if they share too little."""
     fit = align(rival.picture, rectangle(PICTURE_SIZE_PX), own, 80, 1)
     fit = fit and align(rival.picture, fit[0], own, 160, 0)
     return fit and Appearance(flatten(rival.picture, fit[0], PICTURE_SIZE_PX), rival.features, rival.thumbnail)

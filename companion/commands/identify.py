@@ -42,7 +42,7 @@ def command(photos: tuple[str, ...], refs: Path | None, outlined: Path | None, a
         except UnreadableError as error:  # one bad file must not cost the answers for the rest
             problems.append(str(error))
             continue
-        sightings = identify(image, library)
+        sightings = identify(image, library, unbound_codes=bool(library.codes))
         click.echo(_json_line(photo, sightings) if as_json else _account(photo, sightings, names))
         if outlined is not None:
             path = _free_path(outlined, Path(photo).stem)
