@@ -21,7 +21,7 @@ from recognition.text import read_text
 
 _FIRST_SEED = 2000  # the reader was tuned on seeds below this
 _REFERENCES = Path(__file__).resolve().parents[2] / "shared" / "photos" / "refs"
-# Every fifth scan that prints a name, model-labelled. The other references are named by their files.
+# Every fifth scan, less three with no name at the top; model-labelled. The other references are named by their files.
 _SCANS = (
     "5 Weedle,10 Charmeleon,15 Ninetales,20 Magmar,25 Poliwrath,30 Staryu,35 Pikachu,40 Electrode,45 Nidoking,"
     "50 Koffing,55 Diglett,65 M Pidgeot EX,70 Chansey,75 Charizard Spirit Link,80 Misty's Determination,85 Revive,"
