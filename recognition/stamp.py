@@ -1,7 +1,7 @@
 """Finds the 1st Edition stamp where the set's owner once pointed to it."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import cv2
@@ -15,14 +15,17 @@ _REACH_PX = 45  # from the tap; print that runs further than this is the card's 
 _TAP_SLACK_PX = 10
 _CUT_SLACK_PX = 8  # cards are cut, and corners found, about this far off
 _INK_CONTRAST = 30  # levels of grey between a stamp and its background
+_INK_SHARES = (0.55, 0.35, 0.75)  # of the contrast at the tap; tried in turn, for thin rings and busy backgrounds
 _MIN_STAMP_PX, _MAX_STAMP_PX = 11, 75
 _MIN_SEEN_PX = 15  # camera pixels across the stamp; simulated stamps with fewer look like any other dot
-_PRESENT_ABOVE = 0.7  # correlation; on simulated stamps over real cards, bare cards stay under 0.6
+_PRESENT_ABOVE = 0.7  # correlation; simulated bare cards stay well under it
 _PART_ABOVE = 0.4  # for each half of the stamp, so that a line of the layout cannot match for the whole
 _ABSENT_BELOW, _TAPPED_BELOW = 0.5, 0.6  # the smaller tapped part matches more by chance
 _TAPPED_PX = 15  # radius
 _DARK_BELOW = 50  # levels; black ink cannot be seen on less
-_SHARP_ABOVE = 0.5  # steepness of the card's edges over that of their blurred selves; 0 would be no detail at all
+_SHARP_ABOVE = 0.5  # see `_sharpness`; simulated sharp cards gave 0.6 and up, blurred ones at most 0.41
+_NAIL_PX, _WIDEST_FINGER_PX = 35, 200  # a colour that lines more of the card's edge is the card's own
+_SAME_COLOUR = 30  # levels; the shading across a finger
 _ENLARGED_PX = 240
 
 
@@ -85,7 +88,8 @@ def point_to_stamp(card_picture: Image, point: Point) -> StampPlace:
     grey = _grey(_standard(card_picture))
     x, y = (round(fraction * (side - 1)) for fraction, side in zip(point, CARD_SIZE_PX, strict=True))
     around = np.pad(grey, _REACH_PX, mode="edge")[y : y + 2 * _REACH_PX + 1, x : x + 2 * _REACH_PX + 1]
-    shape = _mark_in_middle(around)
+    marks = (_mark_in_middle(around, share) for share in _INK_SHARES)
+    shape = next((mark for mark in marks if mark is not None), None)
     if shape is None:
         raise UnreadableError("No stamp stands out there. Tap its middle, on a card with a calm background.")
     left, top, width, height = cv2.boundingRect(shape)
@@ -158,13 +162,13 @@ def _cut(picture: Image, place: StampPlace, patch: Image, margin: int) -> Image:
     return np.asarray(cv2.getRectSubPix(picture, size, middle), np.uint8)
 
 
-def _mark_in_middle(around: Image) -> Image | None:
+def _mark_in_middle(around: Image, ink_share: float) -> Image | None:
     """1 on the mark nearest the middle, dark or light, with whatever lies close beside it."""
     near_tap = _distance_from(_REACH_PX, _REACH_PX, around) <= _TAP_SLACK_PX
     best, most_ink = None, 0.0
     for picture in (around, 255 - around):
         depth = cv2.morphologyEx(picture, cv2.MORPH_BLACKHAT, _disc(_REACH_PX))
-        ink = np.asarray(depth > max(_INK_CONTRAST, 0.55 * depth[near_tap].max()), np.uint8)
+        ink = np.asarray(depth > max(_INK_CONTRAST, ink_share * depth[near_tap].max()), np.uint8)
         _, marks = cv2.connectedComponents(ink)
         ink[np.isin(marks, np.concatenate([marks[0], marks[-1], marks[:, 0], marks[:, -1]]))] = 0
         _, groups = cv2.connectedComponents(cv2.dilate(ink, _disc(5)))
@@ -205,21 +209,31 @@ def _correlation(seen: NDArray[np.generic], wanted: NDArray[np.generic]) -> floa
 
 def _is_covered(card: Image, place: StampPlace, patch: Image) -> bool:
     """Whether a finger-wide patch of one colour, or of skin, joins the stamp's place to the card's edge."""
-    smooth = cv2.medianBlur(card, 5)
+    smooth = np.asarray(cv2.medianBlur(card, 5), np.uint8)
     hue, saturation, _ = cv2.split(cv2.cvtColor(smooth, cv2.COLOR_BGR2HSV))
     skin = ((hue < 20) | (hue > 168)) & (saturation > 20) & (saturation < 200)
-    colour = np.median(_cut(np.asarray(smooth, np.uint8), place, patch, 0), axis=(0, 1))
-    alike = np.abs(smooth - colour).max(axis=2) < 22
-    for region, widest_contact_px in ((skin, np.inf), (alike, 200)):
-        _, patches = cv2.connectedComponents(cv2.morphologyEx(region.astype(np.uint8), cv2.MORPH_OPEN, _disc(15)))
-        on_spot = patches[
-            max(place.top, 0) : place.top + patch.shape[0], max(place.left, 0) : place.left + patch.shape[1]
-        ]
-        if (on_spot > 0).mean() > 0.2:
-            rim = np.concatenate([patches[4], patches[-5], patches[:, 4], patches[:, -5]])
-            if 10 < (rim == np.bincount(on_spot[on_spot > 0]).argmax()).sum() < widest_contact_px:
-                return True
+    spot = np.s_[max(place.top, 0) : place.top + patch.shape[0], max(place.left, 0) : place.left + patch.shape[1]]
+    if any(shape[spot].mean() > 0.2 and _edge_contact_px(shape) > 10 for shape in _solid_shapes(skin)):
+        return True
+    # The spot itself may show only a nail, so the colours beside it are tried too.
+    for across, down in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)):
+        beside = replace(place, left=place.left + across * _NAIL_PX, top=place.top + down * _NAIL_PX)
+        colour = np.median(_cut(smooth, beside, patch, 0), axis=(0, 1))
+        for shape in _solid_shapes(np.abs(smooth - colour).max(axis=2) < _SAME_COLOUR):
+            if 10 < _edge_contact_px(shape) < _WIDEST_FINGER_PX:
+                with_nail = cv2.morphologyEx(shape, cv2.MORPH_CLOSE, np.ones((2 * _NAIL_PX, 2 * _NAIL_PX), np.uint8))
+                if with_nail[spot].mean() > 0.2:
+                    return True
     return False
+
+
+def _solid_shapes(region: NDArray[np.bool_]) -> list[Image]:
+    count, labels = cv2.connectedComponents(cv2.morphologyEx(region.astype(np.uint8), cv2.MORPH_OPEN, _disc(7)))
+    return [np.asarray(labels == label, np.uint8) for label in range(1, count)]
+
+
+def _edge_contact_px(shape: Image) -> int:
+    return int(np.concatenate([shape[4], shape[-5], shape[:, 4], shape[:, -5]]).sum())
 
 
 def _sharpness(grey: Image) -> float:

@@ -13,6 +13,7 @@ from recognition.types import Image
 _Field = NDArray[np.float32]
 _HUES = (0.5 + 0.5 * np.cos(math.tau * (np.arange(256)[:, None] / 256 + np.arange(3) / 3))).astype(np.float32)
 _GAMMA = 2.2
+_LIGHT_RANGES = ((-0.3, 0.1, 0.2), (0.3, 0.3, 0.6))  # least and most offset, reach and power
 
 
 class Area(StrEnum):
@@ -52,6 +53,16 @@ class Foil:
     strength: float = 0.4  # about how much of full scale the foil moves a channel, from one end to the other
 
 
+@dataclass(frozen=True, eq=False)
+class _Light:
+    kind: Trouble
+    colour: _Field
+    slope: _Field  # distance across the card, in the direction in which the reflection travels
+    offset: float
+    reach: float
+    power: float
+
+
 class Sheen:
     def __init__(self, face: Image, foil: Foil | None, troubles: frozenset[Trouble], rng: np.random.Generator) -> None:
         height, width = face.shape[:2]
@@ -76,7 +87,7 @@ class Sheen:
             Trouble.TABLET: 0.25 + 0.75 * _rainbow(np.array(rng.random(), np.float32)),
         }
         self._lights = [
-            (np.array(colour, np.float32), trouble, self._slope(rng), *rng.uniform((-0.3, 0.1, 0.2), (0.3, 0.3, 0.6)))
+            _Light(trouble, np.array(colour, np.float32), self._slope(rng), *rng.uniform(*_LIGHT_RANGES).tolist())
             for trouble, colour in colours.items()
             if trouble in troubles
         ]
@@ -86,13 +97,13 @@ class Sheen:
         face = face * (0.94 + angle_deg * (0.004 + 0.004 * (self._x - 0.5)))[..., None].astype(np.float32)
         if self._lights:
             face = cv2.pow(face, self._gamma)
-            for colour, trouble, slope, offset, reach, power in self._lights:
-                away = (slope - float(offset + angle_deg / 25)) / float(reach)
-                if trouble is Trouble.TABLET:
+            for light in self._lights:
+                away = (light.slope - float(light.offset + angle_deg / 25)) / light.reach
+                if light.kind is Trouble.TABLET:
                     shine = 0.6 * np.clip(6 * (1.2 - abs(away)), 0, 1) * (abs(self._y - 0.45) < 0.35)
                 else:
                     shine = np.exp(-away * away)
-                face += (float(power) * shine)[..., None] * colour**self._gamma
+                face += (light.power * shine)[..., None] * light.colour**self._gamma
             face = cv2.pow(face, 1 / self._gamma)
         return np.asarray(cv2.convertScaleAbs(face, alpha=255), np.uint8)
 

@@ -17,9 +17,6 @@ from recognition.geometry import Quad, as_quad, bounding_box, clip_box, rectangl
 from recognition.types import Frame, Image, Point
 
 
-_FIGURE_ONE = ((-13, -10), (-3, -21), (7, -21), (7, 21), (-4, 21), (-4, -8))
-
-
 class Motion(StrEnum):
     TILT = "tilt"
     SLIDE = "slide"
@@ -119,13 +116,3 @@ def _lay(scene: Image, face: Image, outlines: list[Quad]) -> None:
         mapping = cv2.getPerspectiveTransform(rectangle((face.shape[1], face.shape[0])), as_quad(outline - (x, y)))
         cv2.warpPerspective(face, mapping, (width, height), exposure, borderMode=cv2.BORDER_TRANSPARENT)
     window[:] = np.sum(exposures, axis=0, dtype=np.uint16) // len(exposures)
-
-
-def stamped(picture: Image, at: Point) -> Image:
-    """The card with a made-up 1st Edition stamp of 7 mm, whose middle is `at`, in fractions of the card."""
-    card = cv2.resize(picture, (630, 880), interpolation=cv2.INTER_CUBIC)
-    x, y = round(at[0] * 630), round(at[1] * 880)
-    cv2.circle(card, (x, y), 35, (235, 235, 235), -1, cv2.LINE_AA)
-    cv2.circle(card, (x, y), 30, (25, 25, 25), -1, cv2.LINE_AA)
-    cv2.fillPoly(card, [np.array(_FIGURE_ONE) + np.array((x, y))], (235, 235, 235), cv2.LINE_AA)
-    return np.asarray(card, np.uint8)

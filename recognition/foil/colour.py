@@ -47,8 +47,8 @@ class ColourChange:
 
     @property
     def foil(self) -> Floats:
-        """Two lights can fool one of these tests, and a screen of many colours the other. Foil fails both."""
-        return np.minimum(self.beyond_all_lights, _OWN_LIGHT_WEIGHT * self.beyond_own_light)
+        """Two lights can fool one of these tests, and a screen of many colours the other. Foil shows in both."""
+        return np.asarray(np.minimum(self.beyond_all_lights, _OWN_LIGHT_WEIGHT * self.beyond_own_light), np.float32)
 
 
 def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChange:
@@ -73,7 +73,9 @@ def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChang
     change[:, doubtful] = np.minimum(change[:, doubtful], again)
     balance = 3 * _tint(gains[:, 0])
     swing = np.sqrt(abs(np.linalg.eigvalsh(np.cov(balance.real, balance.imag))[0]))
-    twinkle = _twinkle(_total(colours).reshape(views, rows, columns) / 3, usable.reshape(views, rows, columns))
+    twinkle = _twinkle(
+        _total(colours).reshape(views, rows, columns) / np.float32(3), usable.reshape(views, rows, columns)
+    )
     mixed, single, own = (each.reshape(rows, columns) for each in (*change, _off_plane(colours, usable)))
     return ColourChange(mixed, single, own, twinkle, float(swing))
 
@@ -147,7 +149,7 @@ def _first_gains(colours: Floats, usable: Flags) -> Floats:
 
 
 def _better_gains(colours: Floats, usable: Flags) -> Floats:
-    """One robust step that fits each view to the ink times a gain, plus an even veil of glare."""
+    """One robust least-squares step toward the gains under which each view is the ink plus white glare."""
     colours, usable = colours[:, ::3], usable[:, ::3]
     ink = _ink(colours, usable)
     # Across the direction in which white glare moves a cell, only a wrong gain can move it.

@@ -107,7 +107,7 @@ class Follower:
         matches = [best for best, second in pairs if best.distance < 0.8 * second.distance]
         on_card = np.array([self._keypoints[each.trainIdx].pt for each in matches], np.float32).reshape(-1, 2)
         seen = np.array([keypoints[each.queryIdx].pt for each in matches], np.float32).reshape(-1, 2)
-        seen = (seen + np.array((left, top), np.float32) + 0.5) / scale - 0.5
+        seen[:] = (seen + np.array((left, top), np.float32) + 0.5) / scale - 0.5
         copies: list[Quad] = []
         for _ in range(4):
             if len(seen) < _MIN_MATCHES:

@@ -75,7 +75,7 @@ def view_of(image: Image, outline: Quad) -> View:
 
 
 def cells_of(views: Sequence[View], reference: Image) -> Cells:
-    colours = np.array([_shrunk(view.picture.astype(np.float32) / 255, GRID) for view in views])
+    colours = np.array([_shrunk(view.picture.astype(np.float32) / np.float32(255), GRID) for view in views])
     high = np.array([_above(view.picture, np.full(3, _CLIPPED_ABOVE, np.uint8)) for view in views])
     at_ceiling = np.array([_at_ceiling(view.picture) for view in views])
     brightness = colours.sum(axis=3) / np.quantile(colours.sum(axis=3), 0.3, axis=(1, 2), keepdims=True).clip(0.01)
@@ -84,7 +84,7 @@ def cells_of(views: Sequence[View], reference: Image) -> Cells:
     wanted = _print(reference)
     prints = [_print(view.picture) for view in views]
     printed = _shrunk(_local(wanted * wanted), GRID) > _PRINT_CONTRAST**2
-    expected = _shrunk(reference.astype(np.float32) / 255, GRID)
+    expected = _shrunk(reference.astype(np.float32) / np.float32(255), GRID)
     hidden = np.array(
         [
             _fingers(colour, expected, printed, _likeness(seen, wanted)) | ~view.in_frame

@@ -1,0 +1,194 @@
+import io
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import PIL.Image
+import pytest
+
+from companion.simulation.sheen import Area, Blend, Foil, Pattern, Sheen, Trouble
+from companion.simulation.tilt import Motion, tilt_frames
+from recognition.foil import (
+    Finish,
+    FoilReading,
+    Hint,
+    Reason,
+    TiltTest,
+    advise,
+    calibrate,
+    evidence_picture,
+    explain,
+    loop_webp,
+)
+from recognition.types import Frame
+from tests.recognition.foil.helpers import design, reading_of, short_clip, watch
+
+ART_FOIL = short_clip(Foil(Area.ART, Pattern.BANDS, Blend.ADD))
+
+
+@pytest.mark.parametrize(
+    "clip",
+    [
+        ART_FOIL,
+        short_clip(Foil(Area.WHOLE, Pattern.SPARKLE, Blend.MULTIPLY), Trouble.GLARE, Trouble.DRIFT),
+        short_clip(Foil(Area.FRAME, Pattern.SWEEP, Blend.MIX), Trouble.THUMB),
+    ],
+    ids=["art", "whole", "frame"],
+)
+def test_foil_is_seen_wherever_it_is(clip):
+    assert reading_of(clip).finish is Finish.HOLO
+
+
+@pytest.mark.parametrize(
+    "troubles",
+    [
+        (Trouble.WARM_LAMP,),
+        (Trouble.TABLET, Trouble.DRIFT),
+        (Trouble.THUMB, Trouble.SHAKE),
+        (Trouble.PRINTED_RAINBOW, Trouble.GLARE),
+    ],
+    ids=" and ".join,
+)
+def test_a_plain_card_is_plain_through_troubles(troubles):
+    assert reading_of(short_clip(None, *troubles)).finish is Finish.PLAIN
+
+
+def test_a_plain_card_in_a_glossy_sleeve_under_two_lamps_is_never_holo():
+    assert reading_of(short_clip(None, Trouble.GLARE, Trouble.WARM_LAMP)).reason in (
+        Reason.COLOURS_STEADY,
+        Reason.FAINT,
+    )
+
+
+def test_a_reflected_screen_of_many_colours_is_never_holo():
+    frames = list(tilt_frames(design(), short_clip()))
+    stripes = cv2.applyColorMap(
+        np.tile(np.arange(320, dtype=np.uint16)[:, None] * 2, 90).astype(np.uint8), cv2.COLORMAP_HSV
+    )
+    for frame in frames:
+        left = round(155 + 80 * np.sin(3 * frame.time))
+        frame.image[:, left : left + 90] = cv2.addWeighted(frame.image[:, left : left + 90], 1, stripes, 0.15, 0)
+    assert watch(frames).reason is Reason.FAINT
+
+
+def test_the_reference_may_be_a_photo_of_the_holo_copy():
+    holo_photo = Sheen(design(), Foil(), frozenset(), np.random.default_rng(1)).at(5)
+    assert watch(tilt_frames(design(), short_clip()), holo_photo).finish is Finish.PLAIN
+
+
+@pytest.mark.parametrize("movement", [{"tilt_deg": 3}, {"motion": Motion.SLIDE}, {"motion": Motion.SPIN}], ids=str)
+def test_a_holo_that_did_not_tilt_is_unsure_and_never_plain(movement):
+    reading = reading_of(short_clip(Foil(), seconds=2, **movement))
+    assert (reading.finish, reading.reason) == (Finish.UNSURE, Reason.TOO_LITTLE_TILT)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda image: cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR), Reason.NO_COLOUR),
+        (lambda image: image // 7, Reason.TOO_DARK),
+        (lambda image: cv2.convertScaleAbs(image, alpha=2.2), Reason.TOO_BRIGHT),
+    ],
+    ids=["grey", "dark", "blown out"],
+)
+def test_a_finish_that_cannot_be_seen_is_unsure(spoil, reason):
+    frames = tilt_frames(design(), replace(ART_FOIL, seconds=2))
+    reading = watch(Frame(spoil(frame.image), frame.time) for frame in frames)
+    assert (reading.finish, reading.reason) == (Finish.UNSURE, reason)
+
+
+def test_another_card_with_the_same_layout_is_unsure():
+    reading = watch(tilt_frames(design(1), short_clip(seconds=2)))
+    assert reading.reason in (Reason.OTHER_CARD, Reason.NOT_FOUND)
+
+
+def test_fifteen_degrees_each_way_for_three_seconds_fills_the_meter():
+    test = TiltTest(design())
+    progress = [test.add(frame) for frame in tilt_frames(design(), short_clip(fps=15))]
+    assert (progress[0].found, progress[0].share, progress[0].hint) == (True, 0, Hint.TILT_MORE)
+    assert progress[-1].done
+    assert test.result().tilt_deg == pytest.approx(30, abs=5)
+
+
+def test_a_long_wait_does_not_crowd_out_the_tilt():
+    frames = list(tilt_frames(design(), ART_FOIL))
+    frames += [Frame(frames[-1].image, 3 + step / 8) for step in range(50)]
+    assert watch(frames).finish is Finish.HOLO
+
+
+def test_nothing_carries_over_from_a_card_that_was_taken_away():
+    holo, plain = list(tilt_frames(design(), ART_FOIL))[:14], tilt_frames(design(), short_clip())
+    assert watch([*holo, *(Frame(frame.image, frame.time + 5) for frame in plain)]).finish is Finish.PLAIN
+
+
+class TestTwoCopies:
+    HOLO_AT, PLAIN_AT = (150, 160), (370, 160)
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def frames(cls):
+        return list(
+            tilt_frames(design(), replace(ART_FOIL, size=(520, 320), centre=cls.HOLO_AT, other_copy=cls.PLAIN_AT))
+        )
+
+    def test_the_one_that_is_pointed_to_is_watched(self, frames):
+        assert watch(frames, near=self.HOLO_AT).finish is Finish.HOLO
+        assert watch(frames[:14], near=self.PLAIN_AT).reason is Reason.TOO_LITTLE_TILT
+
+    def test_neither_is_guessed_at(self, frames):
+        assert watch(frames[:2]).reason is Reason.TWO_COPIES
+
+    @pytest.mark.parametrize("hidden_from", [0, 2])
+    def test_the_other_is_not_taken_for_one_that_is_hidden(self, frames, hidden_from):
+        test, found = TiltTest(design(), near=self.HOLO_AT), []
+        for index, frame in enumerate(frames[:6]):
+            image = frame.image.copy()
+            if index >= hidden_from:
+                image[:, :280] = 90
+            found.append(test.add(Frame(image, frame.time)).found)
+        assert found == [index < hidden_from for index in range(6)]
+
+
+def test_the_foil_map_marks_the_art_window_alone():
+    marked = np.ptp(reading_of(ART_FOIL).foil_map, axis=2) > 100
+    assert marked[70:210, 50:265].mean() > 0.7
+    assert marked[250:].mean() < 0.02
+
+
+def test_the_loop_is_an_animation_of_the_card_alone():
+    reading = reading_of(ART_FOIL)
+    assert PIL.Image.open(io.BytesIO(loop_webp(reading))).n_frames > 10
+    bare = cv2.resize(design(), reading.loop[0].shape[1::-1], interpolation=cv2.INTER_AREA)
+    assert all(np.abs(crop[-8:-2, 20:-20] - 0.86 * bare[-8:-2, 20:-20]).mean() < 20 for crop in reading.loop)
+
+
+def test_a_test_that_saw_nothing_has_words_and_no_pictures():
+    reading = watch([Frame(np.zeros((2, 3, 3), np.uint8), 0)], np.zeros((1, 1, 3), np.uint8))
+    assert (reading.reason, evidence_picture(reading), loop_webp(reading)) == (Reason.NOT_FOUND, None, None)
+
+
+def test_every_reason_and_hint_has_its_own_words():
+    assert len({explain(FoilReading(Finish.UNSURE, reason)) for reason in Reason}) == len(Reason)
+    assert len({advise(hint) for hint in Hint}) == len(Hint)
+
+
+class TestCalibration:
+    @staticmethod
+    def scoring(score, reason=Reason.FAINT):
+        return FoilReading(Finish.UNSURE, reason, score)
+
+    @pytest.mark.parametrize(("holo", "plain"), [(0.016, 0.002), (0.2, 0.003), (0.1, 0.04), (0.015, 0.006)])
+    def test_it_tells_the_households_own_two_cards_apart(self, holo, plain):
+        limits = calibrate(self.scoring(holo), self.scoring(plain))
+        assert plain < limits.plain_below < limits.holo_above < holo
+
+    @pytest.mark.parametrize(("holo", "plain"), [(0.004, 0.001), (0.05, 0.04), (0.003, 0.1)])
+    def test_cards_that_look_alike_or_were_swapped_give_none(self, holo, plain):
+        assert calibrate(self.scoring(holo), self.scoring(plain)) is None
+
+    def test_a_card_that_was_not_measured_gives_none(self):
+        assert calibrate(self.scoring(0.1), self.scoring(0, Reason.TOO_LITTLE_TILT)) is None
+
+    def test_its_limits_decide(self):
+        strict = calibrate(self.scoring(2), self.scoring(0.5))
+        assert watch(tilt_frames(design(), ART_FOIL), calibration=strict).finish is not Finish.HOLO
