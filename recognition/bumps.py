@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from recognition.motion import REST_S, Motion
-from recognition.thumbnail import Mask, Thumbnail, grown, without_specks
+from recognition.thumbnail import Mask, Thumbnail, exposure_gains, grown, without_specks
 
 _PATCH_PX = 11
 _GRID = (12, 8)  # one landmark a cell
-_MIN_CONTRAST = 2.5  # levels of standard deviation in a patch; wood grain has more and a plain table less
-_HOLDS = 0.75  # correlation of a patch with itself; it falls below this at about a pixel's shift
+# Levels of standard deviation in a patch: dark wood reaches the first, oak the second, and no noise the third.
+_MIN_CONTRAST, _BOLD_CONTRAST, _ABOVE_NOISE = 1.2, 2.5, 4
+_HOLDS = 0.8  # correlation of a patch with itself; it falls below this at about a pixel's shift
 _MIN_LANDMARKS = 4
 _STEADY_SHARE = 0.6  # of the landmarks in place
 _FOUND_SHARE = 0.3  # ten arms hide up to half of them, and a bump takes more out of view
@@ -22,7 +23,9 @@ _TREMBLE_PX = 4  # anything less is steadied and not reported
 _MAX_ZOOM = 1.25
 _SPREAD_SHARE = 0.25  # of the frame's long side: further than one card reaches
 _UNEXPLAINED_SHARE = 0.01  # of the picture
-_CALM_S, _GIVE_UP_S = 0.1, 1.5
+_OTHER_VIEW_SHARE = 0.75
+_CALM_S, _RETRY_S = 0.1, 0.3
+_GIVE_UP_S = 4  # long enough for somebody to lean over the table and back
 _RENEW_EVERY_S, _OLD_S = 0.4, 10
 
 _IDENTITY = np.eye(2, 3)
@@ -42,10 +45,20 @@ class _Landmarks:
     places: np.ndarray
     patches: np.ndarray
     textured: bool  # if not, they are only cards, which can also move all together
+    bold: bool  # so they cannot fade with a change of light or of compression
 
     def holding(self, now: Thumbnail, mapping: np.ndarray) -> np.ndarray:
         patches, _ = _patches(now, self.places, mapping)
         return np.asarray((patches * self.patches).sum(axis=1) > _HOLDS)
+
+    def held(self, now: Thumbnail, mapping: np.ndarray) -> float:
+        return float(self.holding(now, mapping).mean()) if len(self.places) >= _MIN_LANDMARKS else 0
+
+    def unexplained(self, now: Thumbnail, mapping: np.ndarray) -> float:
+        """The share of the picture that has changed in a way that neither this move nor exposure accounts for."""
+        moved = self.picture.moved(mapping, now)
+        left = without_specks(moved.differs(now.scaled(exposure_gains(moved, now))))
+        return cv2.countNonZero(left) / left.size
 
 
 class Steadier:
@@ -53,23 +66,28 @@ class Steadier:
         self.mapping: np.ndarray = _IDENTITY  # from the steadied thumbnail to the one just seen
         self._landmarks: _Landmarks | None = None
         self._unsure_since: float | None = None
-        self._held, self._renewed_at = 1.0, -np.inf
+        self._held, self._renewed_at, self._failed_at = 1.0, -np.inf, -np.inf
 
     def see(self, now: Thumbnail, time: float, calm_s: float) -> Camera:
         """`calm_s` is how long nothing has changed. After MOVED or LOST, start again with a new Steadier."""
         marks = self._landmarks
-        held = self._held = 1.0 if marks is None else float(marks.holding(now, self.mapping).mean())
+        held = self._held = marks.held(now, self.mapping) if marks else 1
         unsure_since, self._unsure_since = self._unsure_since or time, None
         if marks is None or held >= _STEADY_SHARE:
             return Camera.STEADY
-        mapping = _register(marks, now, held, far=(marks.textured and held < _FOUND_SHARE) or calm_s >= _CALM_S)
+        if held >= _FOUND_SHARE and time - self._failed_at < _RETRY_S:
+            return Camera.STEADY  # arms are hiding the rest
+        calm = calm_s >= _CALM_S
+        mapping = _register(marks, now, held, far=held < _FOUND_SHARE and (marks.textured or calm))
+        if mapping is None:
+            self._failed_at = time
         if mapping is not None and _reach_px(mapping, now.size) < _TREMBLE_PX:
-            self.mapping, self._held = mapping, float(marks.holding(now, mapping).mean())
+            self.mapping, self._held = mapping, marks.held(now, mapping)
             return Camera.STEADY
-        if mapping is not None and (marks.textured or (calm_s >= _CALM_S and _explains(marks, now, mapping))):
+        if mapping is not None and (marks.textured or (calm and marks.unexplained(now, mapping) < _UNEXPLAINED_SHARE)):
             self.mapping = mapping
             return Camera.MOVED
-        if marks.textured and held < _LOST_SHARE:
+        if held < _LOST_SHARE and (marks.bold or marks.unexplained(now, self.mapping) > _OTHER_VIEW_SHARE):
             self._unsure_since = unsure_since
             return Camera.LOST if time - unsure_since > _GIVE_UP_S else Camera.UNSURE
         return Camera.STEADY
@@ -89,35 +107,41 @@ class Steadier:
     def renew(self, now: Thumbnail, motion: Motion, things: Mask) -> None:
         """Chooses landmarks in a steadied picture. `things` is whatever is not the table."""
         marks, moving = self._landmarks, motion.within()
-        if marks and self._held < _STEADY_SHARE and motion.calm_s < 2 * _CALM_S:
+        if marks and len(marks.places) >= _MIN_LANDMARKS and self._held < _STEADY_SHARE and motion.calm_s < 2 * _CALM_S:
             return  # this may be the middle of a bump
         self._renewed_at = motion.time
-        margin, (columns, rows) = _PATCH_PX // 2, _GRID
-        strength = cv2.cornerMinEigenVal(now.grey, 5)
-        strength[grown(moving, margin) > 0] = 0
-        width, height = (now.size[0] - 2 * margin) // columns, (now.size[1] - 2 * margin) // rows
-        if not width or not height:
-            return
-        inner = strength[margin : margin + rows * height, margin : margin + columns * width]
-        cells = inner.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(rows * columns, -1)
-        best, cell = cells.argmax(axis=1), np.arange(len(cells))
-        places = np.column_stack([cell % columns * width + best % width, cell // columns * height + best // width])
-        places += margin
+        places = _strongest_corners(now, moving)
         patches, contrast = _patches(now, places, _IDENTITY)
-        good = (contrast > _MIN_CONTRAST) & (cells.max(axis=1) > 0)
-        on_table = good & (grown(things, margin)[places[:, 1], places[:, 0]] == 0)
-        textured = bool(on_table.mean() >= _TEXTURED_SHARE)
-        if marks and marks.textured and not textured and np.count_nonzero(moving):
+        # Faint grain is told from noise by having been there the last time as well.
+        lasting = (_patches(marks.picture, places, _IDENTITY)[0] * patches).sum(axis=1) > _HOLDS if marks else False
+        good = (contrast > _ABOVE_NOISE) | (lasting & (contrast > _MIN_CONTRAST))
+        on_table = good & (grown(things, _PATCH_PX // 2)[places[:, 1], places[:, 0]] == 0)
+        textured = bool(np.count_nonzero(on_table) >= _TEXTURED_SHARE * _GRID[0] * _GRID[1])
+        if marks and marks.textured and not textured and moving.any():
             return
         chosen = on_table if textured else good
-        enough = np.count_nonzero(chosen) >= _MIN_LANDMARKS
-        self._landmarks = _Landmarks(now, places[chosen], patches[chosen], textured) if enough else None
+        bold = textured and bool(np.median(contrast[chosen]) > _BOLD_CONTRAST)
+        self._landmarks = _Landmarks(now, places[chosen], patches[chosen], textured, bold)
+
+
+def _strongest_corners(now: Thumbnail, moving: Mask) -> np.ndarray:
+    margin, (columns, rows) = _PATCH_PX // 2, _GRID
+    strength = cv2.cornerMinEigenVal(now.soft, 5)
+    strength[grown(moving, margin) > 0] = 0
+    width, height = (now.size[0] - 2 * margin) // columns, (now.size[1] - 2 * margin) // rows
+    inner = strength[margin : margin + rows * height, margin : margin + columns * width]
+    cells = inner.reshape(rows, height, columns, width).swapaxes(1, 2).reshape(rows * columns, -1)
+    best, cell = cells.argmax(axis=1), np.arange(len(cells))
+    places = np.column_stack([cell % columns * width + best % width, cell // columns * height + best // width])
+    return np.asarray(places[cells.max(axis=1) > 0] + margin)
 
 
 def _patches(picture: Thumbnail, places: np.ndarray, mapping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each with no mean and unit length, and how much contrast it had."""
+    if not len(places):
+        return np.zeros((0, _PATCH_PX**2)), np.zeros(0)
     points = cv2.transform((places[:, None] + _OFFSETS).astype(np.float32), mapping)
-    patches = cv2.remap(picture.grey, points, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload]
+    patches = cv2.remap(picture.soft, points, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload]
     patches -= patches.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(patches, axis=1)
     return patches / (lengths[:, None] + 1e-3), lengths / _PATCH_PX
@@ -125,6 +149,8 @@ def _patches(picture: Thumbnail, places: np.ndarray, mapping: np.ndarray) -> tup
 
 def _register(marks: _Landmarks, now: Thumbnail, held: float, far: bool) -> np.ndarray | None:
     """The mapping that puts most landmarks back in place, if it does plainly better than the present one."""
+    if len(marks.places) < _MIN_LANDMARKS:
+        return None
     starts = [np.zeros(2)]
     if far:
         before, after = (_fine_detail(each) for each in (marks.picture, now))
@@ -186,11 +212,3 @@ def _fit(before: np.ndarray, after: np.ndarray, slack_px: float) -> np.ndarray |
 def _reach_px(mapping: np.ndarray, size: tuple[int, int]) -> float:
     corners = np.array([(0, 0, 1), (size[0], 0, 1), (*size, 1), (0, size[1], 1)])
     return float(np.linalg.norm(corners @ (mapping - _IDENTITY).T, axis=1).max())
-
-
-def _explains(marks: _Landmarks, now: Thumbnail, mapping: np.ndarray) -> bool:
-    """Whether the camera's move accounts for all that has changed."""
-    moved = marks.picture.moved(mapping, now)
-    gains = np.array(cv2.mean(moved.image)[:3]) / (np.array(cv2.mean(now.image)[:3]) + 1e-3)
-    left = without_specks(moved.differs(Thumbnail(cv2.transform(now.image, np.diag(gains)))))
-    return cv2.countNonZero(left) < _UNEXPLAINED_SHARE * left.size

@@ -25,6 +25,7 @@ _REACH = (0.2, 0.5)  # card widths: a ring that is clear of sleeves and shadows,
 _TOUCHED_SHARE = 0.07  # of that ring: about one finger
 _SAME_PLACE, _NUDGED = 0.8, 0.25  # intersection over union
 _BURIED_SHARE, _PART_SHARE = 0.4, 0.6  # of one outline inside another
+_CODE_CARRIER = 1.4  # code widths: how far the token or label that a loose code is printed on may reach
 _LOOKS_TO_SETTLE = 3
 
 
@@ -42,7 +43,8 @@ class Lying:
         """It has just been seen here, looking like this."""
         self.quad, self._picture = quad, now
         self.footprint = filled(quad, now.size)
-        near, far = (grown(self.footprint, max(2, round(each * width_px(quad)))) for each in _REACH)
+        self.body = grown(self.footprint, round(_CODE_CARRIER * width_px(quad))) if self.loose else self.footprint
+        near, far = (grown(self.body, max(2, round(each * width_px(quad)))) for each in _REACH)
         self._ring = far & ~near
         x, y, width, height = clip_box(bounding_box(quad, 0.2), now.image)
         self._window = np.s_[y : y + height, x : x + width]

@@ -3,11 +3,9 @@
 import cv2
 import numpy as np
 
-from recognition.thumbnail import Mask, Thumbnail, blobs, filled, grown, share, without_specks
+from recognition.thumbnail import Mask, Thumbnail, blobs, exposure_gains, filled, grown, share, without_specks
 
 REST_S = 0.11  # two frames at 15 a second; a card being dragged never holds still for so long
-_EXPOSURE_STEP_PX = 6
-_MIN_EXPOSURE_SAMPLES = 100
 _OUTSHONE_GAIN = 0.4
 # When a thing is taken away, the outline of the change is an edge in the old picture only. When a thing is laid down,
 # it is an edge in the new one. Hands gave ratios under 1. Cards that left gave 2 and more, except on a bold pattern,
@@ -58,14 +56,9 @@ class Backdrop:
 
     def exposed_alike(self, now: Thumbnail) -> Thumbnail:
         """The picture with the camera's drifting exposure and white balance taken out."""
-        grid = np.s_[::_EXPOSURE_STEP_PX, ::_EXPOSURE_STEP_PX]
-        bare = self.foreign[grid] == 0
-        if np.count_nonzero(bare) < _MIN_EXPOSURE_SAMPLES:
-            bare[:] = True
-        ratios = (self.picture.image[grid][bare] + np.float32(1)) / (now.image[grid][bare] + np.float32(1))
-        gains = np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]
+        gains = exposure_gains(self.picture, now, ignoring=self.foreign)
         self.outshone = bool(gains.max() < _OUTSHONE_GAIN)
-        return now if np.abs(gains - 1).max() < 0.01 else Thumbnail(cv2.transform(now.image, np.diag(gains)))
+        return now.scaled(gains)
 
     def see(self, now: Thumbnail, motion: Motion, in_view: Mask, hidden: Mask) -> None:
         """`in_view` and `hidden` are where cards lie, or lay when they were last seen."""

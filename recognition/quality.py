@@ -13,7 +13,7 @@ from recognition.types import Image
 _DARK_LEVEL = 35  # the brightest two-hundredth of the picture; a card on a black cloth lifts that far higher
 _FAR_PX = 70  # the narrowest card that is named by its picture
 _SHARPNESS_SIZE_PX = (70, 98)
-_BLURRED = 0.4
+_BLURRED = 0.45  # of 20 cards under simulated blur, all were named at a sharpness of 0.48 and a quarter at 0.41
 
 
 def too_dark(picture: Thumbnail) -> bool:
@@ -35,5 +35,5 @@ def sharpness(crop: Image) -> float:
     """Fine detail against coarse, at the smallest size at which cards are named."""
     small = cv2.resize(crop, _SHARPNESS_SIZE_PX, interpolation=cv2.INTER_AREA)
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    soft, softer = cv2.GaussianBlur(grey, (0, 0), 1), cv2.GaussianBlur(grey, (0, 0), 3)
-    return float((grey - soft).std() / ((soft - softer).std() + 1e-3))
+    fine, middle, coarse = (cv2.GaussianBlur(grey, (0, 0), sigma)[6:-6, 6:-6] for sigma in (0.7, 1.4, 2.8))
+    return float((fine - middle).std() / ((middle - coarse).std() + 1e-3))

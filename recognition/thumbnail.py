@@ -28,6 +28,10 @@ class Thumbnail:
         return np.asarray(cv2.cvtColor(self.image, cv2.COLOR_BGR2GRAY), np.uint8)
 
     @cached_property
+    def soft(self) -> Image:
+        return np.asarray(cv2.GaussianBlur(self.grey, (3, 3), 0), np.uint8)
+
+    @cached_property
     def edges(self) -> Image:
         """The largest step in any channel round each pixel."""
         blue, green, red = cv2.split(cv2.morphologyEx(self.image, cv2.MORPH_GRADIENT, square(3)))
@@ -45,6 +49,9 @@ class Thumbnail:
         lowest, highest = self._bounds
         return cv2.inRange(other.image[window], lowest[window], highest[window])
 
+    def scaled(self, gains: np.ndarray) -> "Thumbnail":
+        return self if np.abs(gains - 1).max() < 0.01 else Thumbnail(cv2.transform(self.image, np.diag(gains)))
+
     def patched(self, other: "Thumbnail", where: Mask) -> "Thumbnail":
         return Thumbnail(cv2.copyTo(other.image, where, self.image.copy()))
 
@@ -56,10 +63,18 @@ class Thumbnail:
 
 def shrink(image: Image) -> Thumbnail:
     scale = LONG_SIDE_PX / max(image.shape[:2])
-    width, height = max(16, round(image.shape[1] * scale)), max(16, round(image.shape[0] * scale))
+    width, height = max(32, round(image.shape[1] * scale)), max(32, round(image.shape[0] * scale))
     # Sampling down to twice the size and averaging from there takes a third of the time of averaging all the way.
     sampled = cv2.resize(image, (2 * width, 2 * height))
     return Thumbnail(cv2.resize(sampled, (width, height), interpolation=cv2.INTER_AREA))
+
+
+def exposure_gains(wanted: Thumbnail, now: Thumbnail, ignoring: Mask | None = None) -> np.ndarray:
+    """For each channel, what most of the picture must be multiplied by to look as wanted."""
+    grid = np.s_[::6, ::6]
+    ratios = (wanted.image[grid] + np.float32(1)) / (now.image[grid] + np.float32(1))
+    counted = ratios.reshape(-1, 3) if ignoring is None or ignoring[grid].mean() > 240 else ratios[ignoring[grid] == 0]
+    return np.asarray(np.partition(counted, len(counted) // 2, axis=0)[len(counted) // 2])
 
 
 def square(side_px: int) -> Image:

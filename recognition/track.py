@@ -21,7 +21,8 @@ from recognition.types import Box, Frame, Sighting
 __all__ = ["Moment", "Track", "Tracker"]
 
 _LOOK_AGAIN_S = 0.3  # at a card that is not named yet
-_MOVING_SHARE = 0.12  # of a card that a search came across, for it to be only passing
+_PASSING_SHARE = 0.12  # of an outline, moving
+_PASSING_NAMED_SHARE = 0.5  # a hand is often still leaving a card that can be named already
 _VANISHED_SHARE = 0.4  # of a card changed, with nothing reaching over it
 _TABLE_SHARE = 0.2  # an outline seen once, with less of it foreign than this, was a pattern in the cloth
 
@@ -63,7 +64,7 @@ class Tracker:
         mask = np.zeros_like(self.busy)
         for card in self.cards:
             if card.hidden == hidden:
-                mask |= card.footprint
+                mask |= card.body
         return grown(mask, 2)
 
     def see(self, now: Moment) -> None:
@@ -116,7 +117,8 @@ class Tracker:
         looks = {card: card.looks for card in due}
         for sighting, loose in self._sightings(now, join_boxes(boxes), places):
             quad = now.quad(sighting)
-            if share(moving, filled(quad, now.thumbnail.size)) < _MOVING_SHARE:
+            passing = _PASSING_NAMED_SHARE if sighting.card_id else _PASSING_SHARE
+            if share(moving, filled(quad, now.thumbnail.size)) < passing:
                 self._take(sighting, quad, loose, now)
         for card, before in looks.items():
             card.looks, card.looked_at = before + 1, time

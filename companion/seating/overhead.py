@@ -9,10 +9,11 @@ from companion.seating.zones import BumpLog, Zone, depth, place_of, surroundings
 from recognition.evidence import look_alike
 from recognition.geometry import area
 from recognition.scene import Scene, Track
+from recognition.types import Point
 
 _FREE_S = 0.05  # at rest, for a card with no hand on it
 _HELD_S = 0.7  # under a hand, which may be on its way to another seat
-_SWEPT_S = 1  # for a card that was judged in another seat just now, and may be on its way to a pile
+_SWEPT_S = 0.6  # more, for a card that was judged in another seat just now, and may be on its way to a pile
 _QUESTION_S = 1  # before asking about a card or two: they may be down for only two seconds
 _BUSY_CARDS = 0.3  # this much of a card's area, covered, is not an empty seat
 _USUAL_CARD_SHARE = 0.01  # of the frame, until a card has been seen
@@ -33,6 +34,7 @@ class Seating:
         self.lost = False
         self._seats = {number: _Seat() for number in zones}
         self._bumps = BumpLog()
+        self._owners: dict[Point, int | None] = {}  # kept from scene to scene, as cards mostly lie still
         self._just_judged: list[Track] = []
         self._card_share = _USUAL_CARD_SHARE
 
@@ -40,11 +42,14 @@ class Seating:
         self._follow_camera(scene)
         if self.lost:
             return dict.fromkeys(self.zones, SeatSight(SeatState.WAITING))
-        owners = [(self._owner(track, scene), track) for track in cards_in(scene)]
+        places = [(place_of(track, scene), track) for track in cards_in(scene)]
+        self._owners = {
+            place: self._owners[place] if place in self._owners else self._owner(place) for place, _ in places
+        }
         for number, seat in self._seats.items():
-            seat.tracks = [track for owner, track in owners if owner == number]
+            seat.tracks = [track for place, track in places if self._owners[place] == number]
             self._arm(seat, self.zones[number], scene)
-        return {number: self._sight(seat, scene) for number, seat in self._seats.items()}
+        return {number: self._sight(seat, self.zones[number], scene) for number, seat in self._seats.items()}
 
     def consume(self) -> None:
         """Whatever lies in the seats now, named or not, will not be played again."""
@@ -56,11 +61,11 @@ class Seating:
     def _follow_camera(self, scene: Scene) -> None:
         for bump in self._bumps.news(scene):
             self.zones = {number: tuple(map(bump.follow, zone)) for number, zone in self.zones.items()}
+            self._owners = {}
             middles = [[sum(each) / len(zone) for each in zip(*zone, strict=True)] for zone in self.zones.values()]
             self.lost |= bump.mapping is None or not all(0 < each < 1 for middle in middles for each in middle)
 
-    def _owner(self, track: Track, scene: Scene) -> int | None:
-        place = place_of(track, scene)
+    def _owner(self, place: Point) -> int | None:
         deepest, number = max(((depth(zone, place), number) for number, zone in self.zones.items()), default=(-1, 0))
         return number if deepest >= 0 else None
 
@@ -92,7 +97,7 @@ class Seating:
         in_view = {track.id for track in scene.tracks if not track.hidden}
         return [track for track in self._just_judged if track.id not in in_view]
 
-    def _sight(self, seat: _Seat, scene: Scene) -> SeatSight:
+    def _sight(self, seat: _Seat, zone: Zone, scene: Scene) -> SeatSight:
         fresh = [track for track in seat.tracks if not self._is_judged(track, seat, scene)]
         asked_since, seat.question_since = seat.question_since, None
         if not fresh:
@@ -109,7 +114,7 @@ class Seating:
         if track.hidden:
             return SeatSight(SeatState.HAND, track)
         if track.sighting.card_id and not rivals:
-            rested = scene.time - track.since >= self._rest_needed_s(track, seat, scene)
+            rested = scene.time - track.since >= self._rest_needed_s(track, zone, scene)
             return SeatSight(SeatState.NAMED if rested else SeatState.LOOKING, track)
         if any(each.touched for each in (track, *rivals)):
             return SeatSight(SeatState.HAND, track)
@@ -118,12 +123,10 @@ class Seating:
             return SeatSight(SeatState.LOOKING, track)
         return SeatSight(SeatState.CROWDED if rivals else SeatState.UNSURE, track)
 
-    def _rest_needed_s(self, track: Track, seat: _Seat, scene: Scene) -> float:
+    def _rest_needed_s(self, track: Track, zone: Zone, scene: Scene) -> float:
         twins = [each for each in self._just_judged if each.sighting.card_id == track.sighting.card_id]
-        zone = next(self.zones[number] for number, each in self._seats.items() if each is seat)
-        if twins and all(depth(zone, place_of(each, scene)) < 0 for each in twins):
-            return _SWEPT_S + (_HELD_S if track.touched else 0)
-        return _HELD_S if track.touched else _FREE_S
+        swept = twins and all(depth(zone, place_of(each, scene)) < 0 for each in twins)
+        return (_HELD_S if track.touched else _FREE_S) + (_SWEPT_S if swept else 0)
 
 
 def _may_be(track: Track, other: Track) -> bool:

@@ -12,7 +12,6 @@ from recognition.types import Point
 _START_S = 0.5  # the first looks at the table take this long, and find what was there already
 _NUDGE_MARKERS = 2.5  # a token that has moved by less than this many of its marker's widths is where it was
 _CARRIED_S = 3  # a token that turns up this soon after it went was carried across the table
-_HELD_S = 0.4
 
 
 @dataclass
@@ -32,23 +31,23 @@ class TokenReader:
 
     def observe(self, scene: Scene) -> Category | None:
         """The category whose token has just been laid, once."""
-        if self._started_at is None or self._bumps.news(scene):
+        if self._bumps.news(scene) or self._started_at is None:
             self._started_at, self._known = scene.time, {}
-            self._bumps.news(scene)
         tokens = [(category, track) for track in scene.codes if (category := _category(track))]
-        picks = {category for category, track in tokens if self._is_newly_laid(category, track, scene)}
+        laid = [(category, track) for category, track in tokens if self._is_newly_laid(category, track, scene)]
+        picks = {category for category, track in laid if track.since - self._started_at > _START_S}
         for category, places in self._known.items():
             for known in places:
                 if known.seen_at != scene.time and scene.busy_share(known.around) < known.marker_share / 2:
                     known.cleared = True
             self._known[category] = [each for each in places if not each.cleared or _is_recent(each, scene)]
-        return picks.pop() if len(picks) == 1 and scene.time - self._started_at > _START_S else None
+        return picks.pop() if len(picks) == 1 else None
 
     def _is_newly_laid(self, category: Category, track: Track, scene: Scene) -> bool:
         place, places = place_of(track, scene), self._known.setdefault(category, [])
         same = [known for known in places if depth(known.around, place) >= 0]
         lying = [known for known in same if not known.cleared]
-        if not lying and (track.hidden or (track.touched and scene.time - track.since < _HELD_S)):
+        if not lying and (track.hidden or not track.settled):
             return False
         carried = [known for known in places if known not in same and known.cleared and _is_recent(known, scene)]
         around, marker_share = surroundings(track, scene, _NUDGE_MARKERS), area(scene.fractions(track.sighting.corners))

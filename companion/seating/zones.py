@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from recognition.geometry import centre, sides_px
+from recognition.geometry import sides_px
 from recognition.scene import Bump, Scene, Track
 from recognition.types import Point
 
@@ -18,7 +18,8 @@ def depth(zone: Sequence[Point], point: Point) -> float:
 
 
 def place_of(track: Track, scene: Scene) -> Point:
-    return centre(scene.fractions(track.sighting.corners))
+    across, down = zip(*scene.fractions(track.sighting.corners), strict=True)
+    return sum(across) / 4, sum(down) / 4
 
 
 def surroundings(track: Track, scene: Scene, lengths: float) -> Zone:

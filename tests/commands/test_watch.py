@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.filmed_games import cards_played, code_designs, deal, film_rounds, picture_designs, watch, write_game
+from companion.simulation.film import Style
+from tests.seating.helpers import SMALL
+
+
+@pytest.fixture(scope="module")
+def designs(tmp_path_factory):
+    return picture_designs(tmp_path_factory.mktemp("cards"), 4)
+
+
+@pytest.fixture
+def referee(tmp_path):
+    def run(film, known):
+        return watch(
+            film.save(tmp_path / "game.mp4"), write_game(tmp_path / "game.json", film, known, len(film.rounds))
+        )
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("seats", "style"),
+    [(2, Style(fps=10, seed=31)), (10, Style((1920, 1080), 5, card_share=0.13, starts_down=True, seed=32))],
+    ids=["2 players at 720p", "10 players at 1080p"],
+)
+def test_a_filmed_game_from_155_pictures_is_right_in_every_round(shared, tmp_path, referee, seats, style):
+    known = picture_designs(tmp_path, 25, sorted((shared / "photos" / "refs").iterdir()))
+    rounds = deal(known, seats, 3, style.seed)
+    film = film_rounds(known, rounds, style)
+    *verdicts, result = referee(film, known)
+    assert (len(known), cards_played(verdicts)) == (155, rounds)
+    assert all(each.landed <= line["time"] < each.taken for line, each in zip(verdicts, film.rounds, strict=True))
+    assert "question" not in result
+
+
+def test_a_game_of_cards_known_by_code_alone(zbar, referee):
+    known, rounds = code_designs(4), [["card-0", "card-1"], ["card-0", "card-1"], ["card-3", "card-2"]]
+    assert cards_played(referee(film_rounds(known, rounds, Style(fps=8, card_share=0.22)), known)) == rounds
+
+
+def test_cards_that_land_in_the_last_frame_are_judged(designs, referee):
+    rounds = [list(designs)[:2]]
+    film = film_rounds(designs, rounds, replace(SMALL, hands=False, reach_s=0))
+    film.length_s = film.rounds[0].landed + 0.2
+    lines = referee(film, designs)
+    assert cards_played(lines) == rounds
+    assert lines[0]["time"] <= film.length_s
+
+
+def test_an_unknown_card_stops_the_game_with_a_question(designs, referee):
+    a, b, c, stranger = designs
+    film = film_rounds(designs, [[a, b], [c, stranger], [b, a]], replace(SMALL, down_s=2))
+    *verdicts, result = referee(film, {name: designs[name] for name in (a, b, c)})
+    assert cards_played(verdicts) == [[a, b]]
+    assert result["result"] == "unfinished"
+    assert "Round 2" in result["question"]
+    assert "seat 1" in result["question"]
+
+
+def test_a_round_that_was_never_seen_stops_the_game_and_shifts_no_category(designs, referee):
+    a, b, c, d = designs
+    film = film_rounds(designs, [[a, b], [c, d]], replace(SMALL, down_s=2.5, card_share=0.22))
+    first = film.rounds[0]
+    film.stage.cover(film.players[1], first.cards[1].pose, first.landed - 0.3, first.taken + 0.3, whole=True)
+    (result,) = referee(film, designs)
+    assert "Which card did seat 1 play?" in result["question"]
+
+
+def test_a_video_that_is_cut_short_gives_its_rounds_and_then_says_so(designs, tmp_path, companion):
+    a, b, c, d = designs
+    film = film_rounds(designs, [[a, b], [c, d]], SMALL)
+    video = film.save(tmp_path / "game.avi")
+    video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
+    result = companion("watch", video, "--game", write_game(tmp_path / "game.json", film, designs, 2), "--json")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (2, 1)
+    assert "truncated" in result.stderr

@@ -1,0 +1,72 @@
+"""Small filmed tables, watched through the real pipeline."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+
+from companion.printing.face import card_picture
+from companion.seating import Seating, SeatState
+from companion.simulation.film import Film, Style
+from companion.starter.deck import starter_cards
+from recognition.library import Library
+from recognition.pipeline import Pipeline
+from recognition.types import Reference
+
+SMALL = Style(size=(800, 450), fps=8, card_share=0.28, discard_pile=False, down_s=1.6)
+CARDS = {card.animal: card for card in starter_cards()[:40:8]}
+A, B, C, D, STRANGER = CARDS
+
+
+@cache
+def picture(name):
+    return card_picture(CARDS[name], 315, codes=False)
+
+
+def references(*names):
+    return [Reference(name, name, lambda name=name: picture(name)) for name in names]
+
+
+def library_of(*names):
+    library = Library()
+    library.update(references(*names), {})
+    return library
+
+
+@cache
+def library():
+    return library_of(A, B, C, D)
+
+
+def filmed(*rounds, seats=2, **style):
+    return play(Film(seats, replace(SMALL, **style)), *rounds)
+
+
+def play(film, *rounds):
+    return film.play({seat: picture(name) for seat, name in enumerate(names) if name} for names in rounds)
+
+
+@dataclass
+class Watched:
+    seating: Seating
+    verdicts: list = field(default_factory=list)
+    times: list = field(default_factory=list)
+    sights: list = field(default_factory=list)  # (time, {seat: SeatSight})
+
+    def states(self, seat, after=-1.0):
+        return [sights[seat].state for time, sights in self.sights if time > after]
+
+    def names(self, seat, after=-1.0):
+        seen = [sights[seat] for time, sights in self.sights if time > after]
+        return {sight.track.sighting.card_id for sight in seen if sight.state is SeatState.NAMED}
+
+
+def watch(film, frames=None):
+    """Gives a verdict whenever every seat is named, as a session does."""
+    pipeline, watched = Pipeline(library()), Watched(Seating(film.zones))
+    for frame in frames or film.frames():
+        sights = watched.seating.observe(pipeline.see(frame))
+        watched.sights.append((frame.time, sights))
+        if all(sight.state is SeatState.NAMED for sight in sights.values()):
+            watched.verdicts.append(tuple(sight.track.sighting.card_id for sight in sights.values()))
+            watched.times.append(frame.time)
+            watched.seating.consume()
+    return watched
