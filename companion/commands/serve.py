@@ -31,16 +31,16 @@ from recognition.sources import list_cameras, open_source
 @click.option("--no-browser", is_flag=True, help="Do not open the dashboard in this computer's browser.")
 def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
     """Serve the dashboard, and referee games at the table."""
-    stopping = threading.Event()
-    for signal_number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signal_number, lambda *_: stopping.set())
     if camera and camera.lower() in (DEMO, NO_CAMERA):
         camera = camera.lower()
     elif camera and not camera.isdigit() and "://" not in camera:
         open_source(camera).close()  # a camera may yet be plugged in, but a bad file stays bad
     folder = data_folder()
     folder.mkdir(parents=True, exist_ok=True)
+    stopping = threading.Event()
     with ExitStack() as running:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            running.callback(signal.signal, number, signal.signal(number, lambda *_: stopping.set()))
         try:
             running.enter_context(FileLock(folder / LOCK_NAME, timeout=0))
         except Timeout as error:

@@ -23,6 +23,7 @@ from companion.session.sitting import Sitting
 from companion.storage.catalogue import Catalogue
 from companion.storage.database import Database, StorageError
 from companion.storage.games import Arrangement, Crops, GameLog, LoggedGame, Step, Way
+from companion.storage.ledger import Ledger
 from companion.storage.players import Player
 from companion.wording.refusals import explain_refusal
 from recognition.scene import Scene
@@ -122,7 +123,10 @@ class Session:
             before = replace(sitting.logged, steps=sitting.logged.steps[:-1])
             command = PlayRound(judged.category, judged.plays, allow_irregular=True, overruled=tuple(winners))
             events = _accepted(decide(before.game, command), before.game.setup)
-            self._stand_at(self._append(before, events, self.games.crops(sitting.logged.steps[-1].id)), Draft())
+            with self.database.transaction():
+                notice = self._take_back_prize(sitting)
+                logged = self._append(before, events, self.games.crops(sitting.logged.steps[-1].id))
+            self._stand_at(logged, Draft(), notice)
 
     def undo(self) -> None:
         """An undone round comes back as a paused draft, to be changed, challenged or played afresh."""
@@ -137,9 +141,10 @@ class Session:
                     logged = replace(logged, arrangement=replace(logged.arrangement, time_limit_min=None))
                     self.games.arrange(logged.id, logged.arrangement)
                 draft = unlearn(draft, self.catalogue)
+                notice = self._take_back_prize(sitting)
                 self._move(logged)
             self._lookout.consume()
-            self._stand_at(logged, draft)
+            self._stand_at(logged, draft, notice)
 
     def redo(self) -> None:
         with self.at() as sitting:
@@ -201,6 +206,11 @@ class Session:
             elif minutes_left != sitting.minutes_left:
                 self._show(replace(sitting, minutes_left=minutes_left))
 
+    def _take_back_prize(self, sitting: Sitting) -> str:
+        """For a result that no longer stands. Returns what to tell the table."""
+        reversed_transfers = Ledger(self.database).reopen(sitting.logged.id) if sitting.game.outcome else 0
+        return "That game's prize was reversed, so hand it back." if reversed_transfers else ""
+
     def _minutes_left(self, logged: LoggedGame) -> int | None:
         limit = logged.arrangement.time_limit_min
         return None if limit is None else max(0, math.ceil(limit - (self._clock() - self._clock_zero) / 60))
@@ -220,11 +230,11 @@ class Session:
         if logged.game.rounds and not cards_are_new:
             self._lookout.mind_leftovers(logged.game.rounds[-1])
 
-    def _stand_at(self, logged: LoggedGame, draft: Draft) -> None:
+    def _stand_at(self, logged: LoggedGame, draft: Draft, notice: str = "") -> None:
         head = logged.steps[-1]
         can_redo = self.games.undone(logged.id, head) is not None
         step = f"{head.id}.{next(self._moves)}"
-        self._show(Sitting(logged, step, can_redo, draft, minutes_left=self._minutes_left(logged)))
+        self._show(Sitting(logged, step, can_redo, draft, notice=notice, minutes_left=self._minutes_left(logged)))
 
     def _show(self, sitting: Sitting | None, announce: bool = True) -> None:
         self.sitting = sitting

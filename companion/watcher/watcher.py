@@ -106,6 +106,8 @@ class Watcher:
         self._switch_to(self._source_wanted())
         if self._capture is None:
             self._report(None, None, seeing=False)
+            with self.library():  # learned while the table sets up, so that the first frame does not wait
+                pass
             self._stopping.wait(_FRAME_WAIT_S)
         elif frame := self._capture.next_frame(_FRAME_WAIT_S):
             self._report(self._capture.problem, self._lasting_trouble(self._see(frame)), seeing=True)

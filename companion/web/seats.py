@@ -18,6 +18,7 @@ from companion.web.picker import card_choices
 from companion.web.pictures import card_picture
 from companion.web.play import seat_view, uses_starter_set
 from recognition.photos import read_photo, to_jpeg
+from recognition.report import bug_report
 
 blueprint = Blueprint("seats", __name__, url_prefix="/play/seats/<int:seat>")
 
@@ -85,8 +86,6 @@ def crop(seat: int) -> Response:
 def report(seat: int) -> Response:
     sitting = household.session.sitting
     picture = (sitting and crop_at(sitting, seat)) or abort(404, "The camera has no picture of that card.")
-    from recognition.report import bug_report
-
     with household.watcher.library() as library:
         archive = bug_report(read_photo(picture), library)
     headers = {"Content-Disposition": "attachment; filename=card-report.zip"}

@@ -1,6 +1,7 @@
 """The real server in this process, and ways to look at its pages."""
 
 import os
+import socket
 from fractions import Fraction
 from pathlib import Path
 
@@ -30,9 +31,14 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 expect.set_options(timeout=60_000)  # patience for a busy machine; nothing waits this long when it passes
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Dashboard:
     def __init__(self, folder, host="127.0.0.1"):
-        self.folder, self.host, self.port = folder, host, 0
+        self.folder, self.host, self.port = folder, host, free_port()
         self._open()
 
     def _open(self):
@@ -48,7 +54,6 @@ class Dashboard:
         self.watcher.start()
         self.server.start(app)
         self.url = self.server.local_url.rstrip("/")
-        self.port = int(self.url.rpartition(":")[2])
 
     def close(self):
         self.session.changes.close()
@@ -89,3 +94,26 @@ def look_at(page, name):
     ]
     assert not serious
     assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+
+
+def set_up(page, names, cards, way, look=False):
+    """From the first page to the table."""
+    page.get_by_role("link", name="New game").click()
+    for number, name in enumerate(names, 1):
+        page.get_by_label(f"Player {number}", exact=True).fill(name)
+    page.get_by_label("Cards each").fill(str(cards))
+    page.get_by_role("radio", name=way).first.check()
+    if look:
+        look_at(page, "setup")
+    page.get_by_role("button", name="Start the game").click()
+    expect(page.locator("h1")).to_have_text("Round 1")
+
+
+def tap_in(page, player, card_name, look=False):
+    page.get_by_role("link", name=f"Find card for {player}").click()
+    page.get_by_label("A few letters").fill(card_name[:4])
+    expect(page.locator(".card-tile")).to_have_count(1)
+    if look:
+        look_at(page, "find")
+    page.locator(".card-tile").click()
+    expect(page.locator("main.table")).to_be_visible()
