@@ -107,6 +107,32 @@ class Catalogue:
         with self.changing() as sql:
             sql.execute("DELETE FROM cards WHERE id = ?", (card_id,))
 
+    def forget_set(self, set_name: str) -> None:
+        with self.changing() as sql:
+            sql.execute("DELETE FROM cards WHERE set_name = ?", (set_name,))
+            sql.execute("DELETE FROM set_facts WHERE set_name = ?", (set_name,))
+
+    def merge(self, card_id: str, into_id: str) -> None:
+        """Whatever refers to the one card, in any table, comes to refer to the other, whose values stay."""
+        with self.changing() as sql:
+            # Its views go to the back, so that the other's first is still the one that pages show.
+            sql.execute("UPDATE views SET id = id + (SELECT max(id) FROM views) WHERE card_id = ?", (card_id,))
+            references = sql.execute(
+                'SELECT name, "from" FROM sqlite_schema, pragma_foreign_key_list(name)'
+                " WHERE type = 'table' AND \"table\" = 'cards'"
+            ).fetchall()
+            for table, column in references:
+                sql.execute(f'UPDATE OR IGNORE "{table}" SET "{column}" = ? WHERE "{column}" = ?', (into_id, card_id))
+            self.forget(card_id)
+
+    def remove_view(self, view: View) -> None:
+        with self.changing() as sql:
+            sql.execute("DELETE FROM views WHERE card_id = ? AND digest = ?", (view.card_id, view.digest))
+
+    def unbind(self, code: int | str) -> None:
+        with self.changing() as sql:
+            sql.execute("DELETE FROM codes WHERE code = ?", (code,))
+
     def add_view(self, card_id: str, jpeg: bytes) -> None:
         with self.changing() as sql:
             sql.execute(

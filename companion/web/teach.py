@@ -1,8 +1,200 @@
-from flask import Blueprint, abort
+"""Teaches cards: one that comes up in a game, one that is typed, or many from photos or the camera."""
 
-blueprint = Blueprint("teach", __name__)
+import time
+from collections.abc import Callable
+
+from flask import Blueprint, Response, abort, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.errors import UserError
+from companion.importing.incoming import one_line
+from companion.session.session import StaleError
+from companion.storage.games import Way
+from companion.teaching.answers import usual_set
+from companion.teaching.classroom import MOST_PHOTO_BYTES, Classroom, Upload
+from companion.teaching.confirming import Confirmation, Kinship, NamesakeError, confirm
+from companion.teaching.cutting import Cutout, text_codes
+from companion.teaching.layout import load_layout
+from companion.teaching.lesson import Lesson, Turn
+from companion.watcher.tasks import HeldUpCards
+from companion.web import seats
+from companion.web.card_form import FINISHES, sent_answers, sent_codes, sent_finish
+from companion.web.forms import stay
+from companion.web.household import Household, household
+from companion.web.live import live_page
+from companion.web.pictures import card_picture
+from recognition.photos import read_photo, to_jpeg
+from recognition.scene import Scene, Track
+from recognition.types import Frame
+
+blueprint = Blueprint("teach", __name__, url_prefix="/teach")
+
+_LESSONS_SHOWN = 12  # the rest of the list moves up as these are confirmed
+_PATIENCE_S = 120  # with no card held up, after which the camera is given back
 
 
-@blueprint.get("/teach/seats/<int:seat>")
-def seat(seat: int) -> str:
-    abort(404)
+class HeldUpToLearn(HeldUpCards):
+    def __init__(self, classroom: Classroom, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__("learning cards", self._take)
+        self._classroom, self._clock = classroom, clock
+        self._last_card_at = clock()
+
+    def see(self, frame: Frame, scene: Scene | None) -> None:
+        super().see(frame, scene)
+        self.done = self._clock() - self._last_card_at > _PATIENCE_S
+
+    def _take(self, track: Track) -> None:
+        self._last_card_at = self._clock()
+        self._classroom.take(Cutout(track.crop, track.sighting.card_id, text_codes(track.sighting)))
+
+
+def classroom_of(household: Household) -> Classroom:
+    return Classroom(household.watcher.library, household.session.changes.announce)
+
+
+@blueprint.before_app_request
+def _warm_up() -> None:
+    """The reader takes seconds to load, so it does that as soon as a camera may meet a new card."""
+    sitting = household.session.sitting
+    watched = sitting and sitting.way is not Way.TAP and not sitting.logged.simulated and household.watcher.has_camera
+    if request.endpoint == "teach.many" or (request.endpoint == "play.table" and watched):
+        household.desk(classroom_of).warm_up()
+
+
+@blueprint.get("/seats/<int:seat>")
+def seat(seat: int) -> ResponseReturnValue:
+    sitting = household.session.sitting
+    if sitting is None or sitting.game.outcome or seat not in sitting.game.seats_in:
+        return redirect(url_for("play.table"))
+    crop, sight = seats.crop_at(sitting, seat), sitting.sights.get(seat)
+    codes = text_codes(sight.track.sighting) if crop and sight and sight.track else ()
+    letters = one_line(request.args.get("name", ""))
+    begun = Lesson(read_photo(crop) if crop else None, codes, letters, Turn(seat, sitting.step))
+    return redirect(url_for(".lesson", lesson_id=household.desk(classroom_of).begin(begun).id))
+
+
+@blueprint.get("/typed")
+def typed() -> ResponseReturnValue:
+    begun = household.desk(classroom_of).begin(Lesson(letters=one_line(request.args.get("name", ""))))
+    return redirect(url_for(".lesson", lesson_id=begun.id, saved=request.args.get("saved")))
+
+
+@blueprint.get("/lessons/<lesson_id>")
+def lesson(lesson_id: str) -> ResponseReturnValue:
+    if household.desk(classroom_of).lesson(lesson_id) is None:
+        sitting = household.session.sitting
+        return redirect(url_for("play.table" if sitting and not sitting.game.outcome else "cards.index"))
+    saved = household.catalogue.card(request.args.get("saved", ""))
+    return live_page("teach/lesson.html", lambda: _forms([_lesson(lesson_id)]) | {"saved": saved})
+
+
+@blueprint.post("/lessons/<lesson_id>")
+def save(lesson_id: str) -> ResponseReturnValue:
+    classroom, session = household.desk(classroom_of), household.session
+    # Held throughout, or the camera could name the saved card and move the game on before it is laid.
+    with session.lock:
+        taught = _lesson(lesson_id)
+        listed = taught in classroom.listed
+        try:
+            card = confirm(_sent_confirmation(), household.catalogue, taught.view(), taught.proposal)
+        except NamesakeError as question:
+            taught.namesakes = question.namesakes
+            session.changes.announce()
+            raise
+        classroom.end(taught, card.name)
+        if taught.turn is None:
+            return stay() if listed else redirect(url_for(".typed", saved=card.id), 303)
+        try:
+            with session.at(taught.turn.step) as sitting:
+                seats.lay(sitting, taught.turn.seat, card)
+        except StaleError:
+            raise StaleError(f"{card.name} is saved. The game had moved on, so it was not played.") from None
+    return redirect(url_for("play.table"), 303)
+
+
+@blueprint.post("/lessons/<lesson_id>/turn")
+def turn(lesson_id: str) -> ResponseReturnValue:
+    _lesson(lesson_id).turn_picture()
+    household.session.changes.announce()
+    return stay()
+
+
+@blueprint.post("/lessons/<lesson_id>/skip")
+def skip(lesson_id: str) -> ResponseReturnValue:
+    household.desk(classroom_of).end(_lesson(lesson_id))
+    return stay()
+
+
+@blueprint.get("/lessons/<lesson_id>/card.jpg")
+def picture(lesson_id: str) -> Response:
+    shown = _lesson(lesson_id).picture
+    return card_picture(None if shown is None else to_jpeg(shown))
+
+
+@blueprint.get("/lessons/<lesson_id>/parts/<part>.jpg")
+def snippet(lesson_id: str, part: str) -> Response:
+    return card_picture(_lesson(lesson_id).snippet(part))
+
+
+@blueprint.get("")
+def many() -> ResponseReturnValue:
+    return live_page("teach/many.html", _list)
+
+
+@blueprint.post("/photos")
+def upload() -> ResponseReturnValue:
+    request.max_content_length = MOST_PHOTO_BYTES
+    files = request.files.getlist("photos")
+    uploads = [Upload(one_line(file.filename), file.read()) for file in files if file.filename]
+    if not uploads:
+        raise UserError("Choose one or more photos.")
+    household.desk(classroom_of).take_photos(uploads)
+    return stay()
+
+
+@blueprint.post("/hold-up")
+def hold_up() -> ResponseReturnValue:
+    if not household.watcher.has_camera:
+        raise UserError("No camera is chosen. Choose one in the settings, or use photos.")
+    household.watcher.lend(HeldUpToLearn(household.desk(classroom_of)))
+    return stay()
+
+
+@blueprint.post("/clear")
+def clear() -> ResponseReturnValue:
+    household.desk(classroom_of).clear_list()
+    return stay()
+
+
+def _lesson(lesson_id: str) -> Lesson:
+    gone = "That card is no longer waiting: it was saved or skipped, or the companion was restarted."
+    return household.desk(classroom_of).lesson(lesson_id) or abort(404, gone)
+
+
+def _sent_confirmation() -> Confirmation:
+    said, _, kin_id = request.form.get("kinship", "").partition(" ")
+    kinship = next((each for each in Kinship if each == said), None)
+    return Confirmation(sent_answers(), sent_codes(), sent_finish(), kinship, kin_id)
+
+
+def _forms(lessons: list[Lesson]) -> dict[str, object]:
+    catalogue = household.catalogue
+    set_name = usual_set(catalogue)
+    layout = load_layout(catalogue, set_name)
+    for each in lessons:
+        each.propose(layout)
+    return {"lessons": lessons, "set_name": set_name, "sets": catalogue.sets(), "finishes": FINISHES}
+
+
+def _list() -> dict[str, object]:
+    classroom = household.desk(classroom_of)
+    listed = classroom.listed
+    known = [(household.catalogue.card(each.card_id), each.codes) for each in list(classroom.known)]
+    return _forms(listed[:_LESSONS_SHOWN]) | {
+        "classroom": classroom,
+        "problems": list(classroom.problems),
+        "waiting": len(listed),
+        "unread": sum(each.being_read for each in listed),
+        "known": [(card, codes) for card, codes in known if card],
+        "watching": isinstance(household.watcher.task, HeldUpToLearn),
+    }
