@@ -1,6 +1,9 @@
 """The append-only log of games."""
 
-from collections.abc import Mapping, Sequence
+import math
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -8,12 +11,14 @@ from functools import cached_property
 
 from pydantic import TypeAdapter, ValidationError
 
-from companion.referee.events import Event, GameEnded
+from companion.referee.events import Event, GameEnded, GameStarted, RoundJudged
 from companion.referee.evolve import replay
+from companion.referee.setup import Setup
 from companion.referee.state import Game
 from companion.storage.codec import decode, encode
 from companion.storage.database import Database, StorageError
 from companion.storage.players import Player
+from companion.storage.records import tally
 
 
 class Way(StrEnum):
@@ -57,6 +62,19 @@ class LoggedGame:
         return replay(self.events)
 
 
+@dataclass(frozen=True)
+class Summary:
+    """What a list of games shows, which needs only a game's first and last step."""
+
+    id: int
+    started_at: datetime
+    simulated: bool
+    players: tuple[Player, ...]
+    setup: Setup
+    rounds: int
+    outcome: GameEnded | None
+
+
 Crops = Mapping[int, Mapping[str, bytes]]  # by seat, then by kind
 _ARRANGEMENT = TypeAdapter(Arrangement)
 
@@ -97,8 +115,37 @@ class GameLog:
 
     def move(self, game_id: int, head: Step) -> None:
         with self._database.transaction() as sql:
+            self._retally(game_id, head.id)
             finished = isinstance(head.events[-1], GameEnded)
             sql.execute("UPDATE games SET head = ?, finished = ? WHERE id = ?", (head.id, finished, game_id))
+
+    def forget(self, game_id: int) -> None:
+        with self._database.transaction() as sql:
+            if sql.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone():
+                self._retally(game_id, 0)
+                sql.execute("DELETE FROM games WHERE id = ?", (game_id,))
+
+    def _retally(self, game_id: int, new_head: int) -> None:
+        """Walks back from both heads to where they meet: one step for a round or an undo, two for an overrule."""
+        with self._database.transaction() as sql:
+            old_head, simulated = sql.execute(
+                "SELECT ifnull(head, 0), simulated FROM games WHERE id = ?", (game_id,)
+            ).fetchone()
+            seated = dict(
+                sql.execute("SELECT seat, player_id FROM seats WHERE game_id = ? AND player_id NOT NULL", (game_id,))
+            )
+            heads = {-1: old_head, 1: new_head}
+            while heads[-1] != heads[1]:
+                sign = 1 if heads[1] > heads[-1] else -1  # a step's id is above its parent's
+                heads[sign], text = sql.execute(
+                    "SELECT ifnull(parent_id, 0), events FROM steps WHERE id = ?", (heads[sign],)
+                ).fetchone()
+                with self._readable(game_id):
+                    events = decode(text)
+                if isinstance(events[0], RoundJudged):
+                    sql.execute("UPDATE games SET rounds = rounds + ? WHERE id = ?", (sign, game_id))
+                if not simulated:
+                    tally(sql, seated, events, sign)
 
     def arrange(self, game_id: int, arrangement: Arrangement) -> None:
         with self._database.transaction() as sql:
@@ -109,23 +156,61 @@ class GameLog:
         games = self._database.query("SELECT * FROM games WHERE id = ?", (game_id,))
         if not games:
             return None
-        seats = self._database.query(
-            "SELECT player_id, name, colour, animal FROM seats WHERE game_id = ? ORDER BY seat", (game_id,)
-        )
         steps = self._database.query(
             "WITH RECURSIVE line (id) AS (SELECT ? UNION SELECT parent_id FROM steps JOIN line USING (id))"
             " SELECT id, played_s, events FROM line JOIN steps USING (id) ORDER BY id",
             (games[0]["head"],),
         )
-        try:
+        with self._readable(game_id):
             return LoggedGame(
                 game_id,
                 datetime.fromisoformat(games[0]["started_at"]),
                 bool(games[0]["simulated"]),
-                tuple(Player(*seat) for seat in seats),
+                self._players(game_id),
                 _ARRANGEMENT.validate_json(games[0]["arrangement"]),
                 tuple(Step(step_id, played_s, decode(events)) for step_id, played_s, events in steps),
             )
+
+    def summaries(self, limit: int, before: int = 0, player_id: int | None = None) -> list[Summary]:
+        """The newest games of one player or of everyone; with `before`, those whose id is below it."""
+        ids = (
+            "SELECT id FROM games WHERE id < ?2"
+            if player_id is None
+            else "SELECT game_id FROM seats WHERE player_id = ?1 AND game_id < ?2"
+        )
+        rows = self._database.query(
+            "SELECT games.*, first.events AS first, last.events AS last FROM games"
+            " JOIN steps AS first ON first.game_id = games.id AND first.parent_id IS NULL"
+            f" JOIN steps AS last ON last.id = head WHERE games.id IN ({ids} ORDER BY 1 DESC LIMIT ?3)"
+            " ORDER BY games.id DESC",
+            (player_id, before or math.inf, limit),
+        )
+        return [self._summary(row) for row in rows]
+
+    def _summary(self, row: sqlite3.Row) -> Summary:
+        with self._readable(row["id"]):
+            started, last = decode(row["first"])[0], decode(row["last"])[-1]
+        assert isinstance(started, GameStarted)
+        return Summary(
+            row["id"],
+            datetime.fromisoformat(row["started_at"]),
+            bool(row["simulated"]),
+            self._players(row["id"]),
+            started.setup,
+            row["rounds"],
+            last if isinstance(last, GameEnded) else None,
+        )
+
+    def _players(self, game_id: int) -> tuple[Player, ...]:
+        seats = self._database.query(
+            "SELECT player_id, name, colour, animal FROM seats WHERE game_id = ? ORDER BY seat", (game_id,)
+        )
+        return tuple(Player(*seat) for seat in seats)
+
+    @contextmanager
+    def _readable(self, game_id: int) -> Iterator[None]:
+        try:
+            yield
         except ValidationError as error:
             raise StorageError(f"Game {game_id} in {self._database.path} is damaged, and was left as it is.") from error
 

@@ -1,13 +1,58 @@
-from flask import Blueprint, abort
+"""Past games and the players' records."""
+
+import io
+
+from flask import Blueprint, Response, abort, render_template, request, send_file
+
+from companion.errors import UserError
+from companion.gamefile.writing import write_game
+from companion.storage.games import LoggedGame
+from companion.storage.players import Players
+from companion.storage.records import Records
+from companion.web.chart import chart_of
+from companion.web.household import household
 
 blueprint = Blueprint("history", __name__)
+
+_PAGE_SIZE = 15
 
 
 @blueprint.get("/history")
 def index() -> str:
-    abort(404)
+    return render_template("history/index.html", standings=Records(household.database).standings(), **_games())
+
+
+@blueprint.get("/players/<int:player_id>/record")
+def record(player_id: int) -> str:
+    player = Players(household.database).player(player_id) or abort(404, "That player is no longer stored.")
+    found = Records(household.database).record(player_id)
+    return render_template("history/record.html", player=player, record=found, **_games(player_id))
 
 
 @blueprint.get("/games/<int:game_id>")
 def game(game_id: int) -> str:
-    abort(404)
+    logged, export_refusal = _logged(game_id), ""
+    try:
+        write_game(logged.events)
+    except UserError as error:  # a browser shows no message for a download that fails
+        export_refusal = str(error)
+    chart = chart_of(logged.events)
+    return render_template("history/game.html", logged=logged, chart=chart, export_refusal=export_refusal)
+
+
+@blueprint.get("/games/<int:game_id>/export")
+def export(game_id: int) -> Response:
+    logged = _logged(game_id)
+    name = f"{'simulated-' if logged.simulated else ''}game-{game_id}.json"
+    return send_file(io.BytesIO(write_game(logged.events).encode()), as_attachment=True, download_name=name)
+
+
+def _logged(game_id: int) -> LoggedGame:
+    return household.session.games.load(game_id) or abort(404, "That game is no longer stored.")
+
+
+def _games(player_id: int | None = None) -> dict[str, object]:
+    before = min(max(request.args.get("before", 0, type=int), 0), 10**15)
+    games = household.session.games.summaries(_PAGE_SIZE + 1, before, player_id)
+    older = games[_PAGE_SIZE - 1].id if len(games) > _PAGE_SIZE else None
+    return {"games": games[:_PAGE_SIZE], "before": before, "older": older}

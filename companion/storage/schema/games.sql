@@ -12,10 +12,10 @@ CREATE TABLE IF NOT EXISTS games (
     started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
     head INTEGER,
     finished INTEGER NOT NULL DEFAULT 0,
+    rounds INTEGER NOT NULL DEFAULT 0,
     simulated INTEGER NOT NULL,
     arrangement TEXT NOT NULL
 );
-CREATE INDEX IF NOT EXISTS games_unfinished ON games (finished, simulated);
 
 CREATE TABLE IF NOT EXISTS seats (
     game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
@@ -46,3 +46,16 @@ CREATE TABLE IF NOT EXISTS crops (
     picture BLOB NOT NULL,
     PRIMARY KEY (step_id, seat, kind)
 );
+
+-- Sums over the steps that count, kept up as each game's head moves. `subject` is a rival's id, an animal or a category.
+CREATE TABLE IF NOT EXISTS tallies (
+    player_id INTEGER NOT NULL REFERENCES players ON DELETE CASCADE,
+    topic TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    name TEXT NOT NULL,
+    played INTEGER NOT NULL,
+    won INTEGER NOT NULL,
+    tied INTEGER NOT NULL,
+    PRIMARY KEY (player_id, topic, subject)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS tallies_by_wins ON tallies (player_id, topic, won DESC, played);

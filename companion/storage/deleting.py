@@ -1,0 +1,75 @@
+"""Deletes a player or the pictures, and clears what was deleted out of the database file."""
+
+from collections.abc import Container
+from dataclasses import replace
+from itertools import count
+
+from companion.referee.events import GameStarted
+from companion.storage.catalogue import Catalogue
+from companion.storage.codec import decode, encode
+from companion.storage.database import Database, StorageError
+from companion.storage.records import forget_rival
+
+_NOBODY = "Former player"
+
+
+def delete_player(database: Database, player_id: int) -> None:
+    """Their record, collection and decks go. Their games and ledger entries stay, without the name."""
+    with database.transaction() as sql:
+        starts = sql.execute(
+            "SELECT game_id, seat, steps.id, events FROM seats JOIN steps USING (game_id)"
+            " WHERE player_id = ? AND parent_id IS NULL",
+            (player_id,),
+        ).fetchall()
+        for game_id, seat, step_id, text in starts:
+            started = _without_name(text, seat)
+            sql.execute("UPDATE steps SET events = ? WHERE id = ?", (encode((started,)), step_id))
+            name = started.setup.players[seat]
+            sql.execute("UPDATE seats SET name = ? WHERE game_id = ? AND seat = ?", (name, game_id, seat))
+        sql.execute("UPDATE transfers SET giver_name = ? WHERE giver_id = ?", (_NOBODY, player_id))
+        sql.execute("UPDATE transfers SET winner_name = ? WHERE winner_id = ?", (_NOBODY, player_id))
+        forget_rival(sql, player_id)
+        sql.execute("DELETE FROM players WHERE id = ?", (player_id,))
+
+
+def delete_crops(database: Database) -> None:
+    with database.transaction() as sql:
+        sql.execute("DELETE FROM crops")
+
+
+def delete_views(catalogue: Catalogue, drawn: Container[str]) -> None:
+    """All reference pictures, but for the first of each card in `drawn`, which the program made itself."""
+    with catalogue.changing() as sql:
+        firsts = dict(sql.execute("SELECT min(id), card_id FROM views GROUP BY card_id"))
+        kept = {view_id for view_id, card_id in firsts.items() if card_id in drawn}
+        unwanted = [(view_id,) for (view_id,) in sql.execute("SELECT id FROM views") if view_id not in kept]
+        sql.executemany("DELETE FROM views WHERE id = ?", unwanted)
+
+
+def scrub(database: Database) -> None:
+    """Rewrites the file and empties its log.
+
+    `secure_delete` alone would miss the copies that a row left behind when it was moved or changed earlier.
+    """
+    try:
+        database.query("VACUUM")
+        (busy, _, _) = database.query("PRAGMA wal_checkpoint(TRUNCATE)")[0]
+    except StorageError as error:
+        raise StorageError(_traces(database, "it could not be rewritten. Is the disk full?")) from error
+    if busy:
+        raise StorageError(_traces(database, "another program is reading it."))
+
+
+def _traces(database: Database, cause: str) -> str:
+    return f"That is deleted, but traces may stay in {database.path} until the next deletion, because {cause}"
+
+
+def _without_name(text: str, seat: int) -> GameStarted:
+    """The names in one game must differ, or it would not replay."""
+    (started,) = decode(text)
+    assert isinstance(started, GameStarted)
+    names = list(started.setup.players)
+    taken = {name.casefold() for name in names}
+    candidates = (_NOBODY if number == 1 else f"{_NOBODY} {number}" for number in count(1))
+    names[seat] = next(name for name in candidates if name.casefold() not in taken)
+    return GameStarted(replace(started.setup, players=tuple(names)))
