@@ -1,0 +1,121 @@
+"""The owner points to the 1st Edition stamp, once for a set."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from flask import Response, abort, request, url_for
+from flask.typing import ResponseReturnValue
+
+from companion.cards import Card
+from companion.errors import UserError
+from companion.storage.finishes import put_stamp_place, stamp_place
+from companion.web.dispute.area import blueprint
+from companion.web.dispute.bench import Showing, ask_to_show
+from companion.web.forms import chosen_card, number, stay
+from companion.web.household import Household, household
+from companion.web.live import live_page
+from companion.web.pictures import card_picture
+from recognition.geometry import width_px
+from recognition.photos import read_photo, to_jpeg
+from recognition.scene import Track
+from recognition.stamp import Stamp, point_to_stamp, read_stamp
+
+_PERCENT = range(101)
+
+
+@dataclass(frozen=True)
+class _Shot:
+    name: str
+    set_name: str
+    jpeg: bytes
+    width_px: float
+
+
+class _Pointing:
+    def __init__(self, household: Household) -> None:
+        self.shot: _Shot | None = None
+        self.showing: Showing | None = None
+        self.stranger = False
+        self._household = household
+        self._shots = 0
+
+    def shown(self, set_name: str, track: Track) -> None:
+        """Only a card that was named is known to be upright, and of this set."""
+        card = self._household.catalogue.card(track.sighting.card_id or "")
+        self.stranger = card is None or card.set_name != set_name
+        if not self.stranger and self.showing:
+            self._shots += 1
+            self.shot = _Shot(f"held-{self._shots}", set_name, to_jpeg(track.crop), width_px(track.sighting.corners))
+            self.showing.done = True
+        self._household.session.changes.announce()
+
+    def shot_of(self, card: Card) -> _Shot | None:
+        shot = self.shot
+        return shot if shot and shot.set_name == card.set_name else None
+
+
+def _view() -> dict[str, object]:
+    card = household.catalogue.card(request.args.get("card", "")) or abort(404, "That card is not in the catalogue.")
+    desk = household.desk(_Pointing)
+    pictures = {
+        each.digest: url_for("pictures.reference", digest=each.digest) for each in household.catalogue.views(card.id)
+    }
+    if shot := desk.shot_of(card):
+        pictures = {shot.name: url_for(".held_picture", v=shot.name), **pictures}
+    asked = request.args.get("picture", "")
+    return {
+        "card": card,
+        "pictures": pictures,
+        "chosen": asked if asked in pictures else next(iter(pictures), None),
+        "place": stamp_place(household.catalogue, card.set_name),
+        "showing": desk.showing is not None and household.watcher.task is desk.showing,
+        "stranger": desk.stranger,
+        "back": request.args.get("back", ""),
+    }
+
+
+@blueprint.get("/sets/stamp")
+def stamp() -> ResponseReturnValue:
+    return live_page("dispute/stamp.html", _view)
+
+
+@blueprint.post("/sets/stamp")
+def point() -> Response:
+    card, name = chosen_card(), request.form.get("picture", "")
+    shot = household.desk(_Pointing).shot_of(card)
+    held = shot if shot and shot.name == name else None
+    own = any(view.digest == name for view in household.catalogue.views(card.id))
+    jpeg = held.jpeg if held else household.catalogue.picture(name) if own else None
+    if jpeg is None:
+        raise UserError("That picture is gone. Tap the stamp on the one that is here now.")
+    picture = read_photo(jpeg)
+    place = point_to_stamp(
+        picture, (number("across", _PERCENT, "Across") / 100, number("down", _PERCENT, "Down") / 100)
+    )
+    if read_stamp(picture, held.width_px if held else picture.shape[1], place).stamp is not Stamp.PRESENT:
+        raise UserError("The stamp is too small or faint in this picture. Hold a card up, closer to the camera.")
+    put_stamp_place(household.catalogue, card.set_name, place)
+    household.session.changes.announce()
+    return stay()
+
+
+@blueprint.post("/sets/stamp/show")
+def show_stamp() -> Response:
+    desk = household.desk(_Pointing)
+    desk.stranger = False
+    desk.showing = ask_to_show(household, "looking at a stamp", partial(desk.shown, chosen_card().set_name))
+    household.session.changes.announce()
+    return stay()
+
+
+@blueprint.get("/sets/stamp/held.jpg")
+def held_picture() -> Response:
+    shot = household.desk(_Pointing).shot
+    return card_picture(shot.jpeg if shot else None)
+
+
+@blueprint.post("/sets/stamp/forget")
+def forget_stamp() -> Response:
+    put_stamp_place(household.catalogue, chosen_card().set_name, None)
+    household.session.changes.announce()
+    return stay()
