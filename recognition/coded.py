@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import cv2
 import numpy as np
@@ -18,12 +19,12 @@ from recognition.geometry import (
     contains,
     flatten,
     overlap,
-    rectangle,
+    relative,
     scaled,
     share_inside,
     width_px,
 )
-from recognition.library import Library
+from recognition.library import Library, View
 from recognition.locate import misshape, print_map
 from recognition.outlines import Outline
 from recognition.types import Guess, Image, NamedBy, Sighting
@@ -32,6 +33,7 @@ from recognition.verify import PICTURE
 _MAX_CARD_OVER_CODE = 130  # by area: a 6.5 mm code on a card
 _MIN_PRINT = 0.2  # the share of a card, beside its codes, that has detail; less is no picture to disagree with
 _MIN_AGREEMENT = 0.3  # with the bound card's picture; another picture has about 0.1
+_CLEAR_AGREEMENT = 0.75
 _NEIGHBOUR_WIDTHS = 5  # two codes of one card whose outline is lost lie within this many of their widths
 
 
@@ -39,13 +41,16 @@ def with_codes(
     image: Image, cards: Sequence[Sighting], codes: Sequence[SeenCode], outlines: Sequence[Outline], library: Library
 ) -> list[Sighting]:
     """`cards` are those found by their looks. A bound code on none of them makes a sighting of its own."""
+    bound = [code for code in codes if code.code in library.codes]
     carried: dict[Sighting, list[SeenCode]] = {
-        card: [] for card in cards if card.card_id or not any(_is_only(code, card) for code in codes)
+        card: []
+        for card in cards
+        if card.card_id or not (any(_is_only(code, card) for code in codes) or _is_several(card, bound, outlines))
     }
     for code in sorted(codes, key=lambda each: each.code not in library.codes):
         carrier = _carrier(code, carried, library)
         if carrier is None and code.code in library.codes:
-            carrier = Sighting(as_corners(_outline_round(code, codes, outlines, library)))
+            carrier = Sighting(as_corners(_outline_round(code, bound, outlines)))
         if carrier is not None:
             carried.setdefault(carrier, []).append(code)
     return [each for card, on_it in carried.items() for each in _weighed(image, card, on_it, library)]
@@ -54,6 +59,13 @@ def with_codes(
 def _is_only(code: SeenCode, card: Sighting) -> bool:
     """Whether what looked like a card is the code itself, or a part of it."""
     return share_inside(card.corners, scaled(code.corners, 1.3)) > 0.8
+
+
+def _is_several(card: Sighting, bound: Sequence[SeenCode], outlines: Sequence[Outline]) -> bool:
+    """Whether what looked like one card is neighbours, each with a code and an outline of its own."""
+    own = [_outline_round(code, bound, outlines) for code in bound if contains(card.corners, centre(code.corners))]
+    own = [quad for quad in own if 0.1 < area(quad) / area(card.corners) < 0.55 and misshape(quad) < 0.1]
+    return any(overlap(own[0], quad) < 0.05 for quad in own[1:])
 
 
 def _carrier(code: SeenCode, carried: dict[Sighting, list[SeenCode]], library: Library) -> Sighting | None:
@@ -71,10 +83,9 @@ def _carrier(code: SeenCode, carried: dict[Sighting, list[SeenCode]], library: L
     return None
 
 
-def _outline_round(code: SeenCode, codes: Sequence[SeenCode], outlines: Sequence[Outline], library: Library) -> Quad:
+def _outline_round(code: SeenCode, bound: Sequence[SeenCode], outlines: Sequence[Outline]) -> Quad:
     """The outline of a card that is blank but for its codes, or failing that the code's own."""
-    meaning = library.codes[code.code]
-    strangers = [centre(each.corners) for each in codes if library.codes.get(each.code, meaning) != meaning]
+    strangers = [centre(each.corners) for each in bound if each is not code and type(each.code) is type(code.code)]
     around = [
         each
         for each in outlines
@@ -102,22 +113,28 @@ def _weighed(image: Image, card: Sighting, codes: Sequence[SeenCode], library: L
 
 
 def _shows_another(image: Image, card: Sighting, codes: Sequence[SeenCode], card_id: str, library: Library) -> bool:
-    """Whether the card has a picture, and it is nothing like the bound card's: a labelled sleeve was used again."""
+    """Whether the card has a picture, and it is not the bound card's: a labelled sleeve was used again."""
     views, quad = library.views_of(card_id), as_quad(card.corners)
-    if not views or any(overlap(quad, code.corners) > 0.4 for code in codes):
+    if any(overlap(quad, code.corners) > 0.4 for code in codes):
         return False
+    own = _picture_agreement(image, quad, views)
+    # A label may be all that kept the best guess from being named.
+    guessed = [
+        view for guess in card.guesses[:1] if guess.card_id != card_id for view in library.views_of(guess.card_id)
+    ]
+    if _picture_agreement(image, quad, guessed) > max(_CLEAR_AGREEMENT, own + 0.15):
+        return True
     printed, beside = print_map(flatten(image, quad, (60, 84))), np.pad(np.ones((72, 48), np.uint8), 6)
-    mapping = cv2.getPerspectiveTransform(quad, rectangle((60, 84)))
     for code in codes:
-        cv2.fillConvexPoly(
-            beside, cv2.perspectiveTransform(scaled(code.corners, 1.4)[None], mapping).astype(np.int32), 0
-        )
-    if printed[beside > 0].sum() < _MIN_PRINT * 72 * 48:
-        return False
-    for view in views:
-        for turn in (0, 2, 1, 3):
-            fit = align(image, np.roll(quad, turn, axis=0), view.appearance, 56, 1)
-            fit = fit and align(image, fit[0], view.appearance, working_width(fit[0]), 1)
-            if fit and compare(image, fit[0], view.appearance).share(PICTURE) > _MIN_AGREEMENT:
-                return False
-    return True
+        cv2.fillConvexPoly(beside, relative(scaled(code.corners, 1.4), quad, (60, 84)).astype(np.int32), 0)
+    return bool(views and own < _MIN_AGREEMENT and printed[beside > 0].sum() > _MIN_PRINT * 72 * 48)
+
+
+def _picture_agreement(image: Image, quad: Quad, views: Sequence[View]) -> float:
+    best = 0.0
+    for turn, view in product((0, 2, 1, 3), views):
+        fit = align(image, np.roll(quad, turn, axis=0), view.appearance, 56, 1)
+        fit = fit and align(image, fit[0], view.appearance, working_width(fit[0]), 1)
+        if fit and (best := max(best, compare(image, fit[0], view.appearance).share(PICTURE))) > _CLEAR_AGREEMENT:
+            break
+    return best

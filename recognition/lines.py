@@ -13,19 +13,22 @@ from recognition.types import Image
 
 _Doubles = NDArray[np.float64]
 
-_CANNY_LEVELS = (14, 26)  # low enough for a black border on a dark mat
+_CANNY_LEVELS = (16, 34)  # low enough for a black border on a dark mat
 _SECTOR_DEG = 36  # an edge's pixels face the same way within this
 _MIN_PIECE_PX = 8
 _MAX_WOBBLE_PX = 0.8  # root mean square, off the straight line
 _MAX_PIECES = 600
+_BOLD_STEP = 220  # in Sobel's units over three channels: some 40 levels
 
 
 def find_lines(image: Image, most: int, ignore: Sequence[Quad]) -> tuple[Floats, Floats, Floats]:
-    """Middles, unit directions and lengths, with the pieces of a broken edge joined. The longest piece comes first."""
-    x, y, pieces = _pieces(image, ignore)
+    """Middles, unit directions and lengths, with the pieces of a broken edge joined. The boldest come first."""
+    x, y, steps, pieces = _pieces(image, ignore)
     counts, middles, directions, lengths, wobbles = _fit(x, y, pieces)
     straight = np.flatnonzero((lengths >= _MIN_PIECE_PX) & (wobbles < _MAX_WOBBLE_PX + 0.003 * lengths))
-    best = straight[np.argsort(-lengths[straight])[:_MAX_PIECES]]
+    # A small card's sides are shorter than a table's grain, but bolder.
+    merits = np.sqrt(lengths) * np.bincount(pieces, np.minimum(steps, _BOLD_STEP)) / np.maximum(counts, 1)
+    best = straight[np.argsort(-merits[straight])[:_MAX_PIECES]]
     if not len(best):
         return middles[best], directions[best], lengths[best]
     leaders = _leaders(middles[best], directions[best], lengths[best])
@@ -35,8 +38,8 @@ def find_lines(image: Image, most: int, ignore: Sequence[Quad]) -> tuple[Floats,
     return _fit(x[kept], y[kept], line_of[pieces][kept])[1:4]
 
 
-def _pieces(image: Image, ignore: Sequence[Quad]) -> tuple[_Doubles, _Doubles, Ints]:
-    """Edge pixels, numbered by the run that they are in. Each comes twice, as sectors are cut in two ways."""
+def _pieces(image: Image, ignore: Sequence[Quad]) -> tuple[_Doubles, _Doubles, Floats, Ints]:
+    """Edge pixels, their contrast and the number of their run. Each comes twice, as sectors are cut in two ways."""
     smooth = cv2.GaussianBlur(image, (3, 3), 0.8)
     across, down = cv2.Sobel(smooth, cv2.CV_16S, 1, 0), cv2.Sobel(smooth, cv2.CV_16S, 0, 1)
     edges = cv2.Canny(across, down, *_CANNY_LEVELS, L2gradient=True)
@@ -46,7 +49,7 @@ def _pieces(image: Image, ignore: Sequence[Quad]) -> tuple[_Doubles, _Doubles, I
     dx, dy = (each.reshape(-1, 3).take(at, axis=0).astype(np.float32) for each in (across, down))
     ones = np.ones(3, np.float32)
     facing = np.degrees(np.arctan2(2 * (dx * dy) @ ones, (dx * dx - dy * dy) @ ones)) / 2 + 180
-    places, pieces, numbered = [], [], 0
+    members, pieces, numbered = [], [], 0
     for shift in (0.25, 0.75):
         sectors = np.zeros(edges.shape, np.uint8)
         sectors.ravel()[at] = (facing / _SECTOR_DEG + shift).astype(np.uint8) % (180 // _SECTOR_DEG) + 1
@@ -54,11 +57,17 @@ def _pieces(image: Image, ignore: Sequence[Quad]) -> tuple[_Doubles, _Doubles, I
         count, labels = cv2.connectedComponents(sectors, ltype=cv2.CV_32S)
         label = labels.ravel()[at]
         long = (label > 0) & (np.bincount(label, minlength=1)[label] >= _MIN_PIECE_PX - 1)
-        places.append(at[long])
+        members.append(np.flatnonzero(long))
         pieces.append(label[long] + numbered)
         numbered += count
-    y, x = np.divmod(np.concatenate(places), edges.shape[1])
-    return x.astype(float), y.astype(float), np.concatenate(pieces).astype(np.intp)
+    kept = np.concatenate(members)
+    y, x = np.divmod(at[kept], edges.shape[1])
+    return (
+        x.astype(float),
+        y.astype(float),
+        np.sqrt((dx * dx + dy * dy) @ ones)[kept],
+        np.concatenate(pieces).astype(np.intp),
+    )
 
 
 def _fit(x: _Doubles, y: _Doubles, groups: Ints) -> tuple[Ints, Floats, Floats, Floats, Floats]:
@@ -79,7 +88,7 @@ def _fit(x: _Doubles, y: _Doubles, groups: Ints) -> tuple[Ints, Floats, Floats, 
 
 
 def _leaders(middles: Floats, directions: Floats, lengths: Floats) -> Ints:
-    """For each piece, the longest one that it continues."""
+    """For each piece, the boldest one that it continues."""
     piece, leader = np.divmod(np.flatnonzero(np.abs(directions @ directions.T) > 0.99), len(middles))
     piece, leader = piece[leader <= piece], leader[leader <= piece]
     place, way = (each[:, 0] + 1j * each[:, 1] for each in (middles, directions))

@@ -13,7 +13,8 @@ from recognition.outlines import Outline
 from recognition.types import Image
 
 _CARD_RATIO = 63 / 88
-_MIN_QUALITY = 0.86  # whole cards in real photos have 0.95 and up, and 0.9 in the hand on speckled cloth
+_MIN_QUALITY = 0.84  # whole cards in real photos have 0.95 and up, and 0.9 in the hand on speckled cloth
+_MAX_OVERSHOOTS = 3  # on checked cloth every side runs on
 _MAX_MISSHAPE = 0.2  # log of the ratio of the sides over a card's; a phone and a square coaster have 0.33
 _MIN_PRINT = 0.07  # the share of the inside that has detail; a dark screen, a plank or a sheet of paper has none
 _MIN_CONTRAST = 0.3  # between the colours inside and outside, from 0 to 1; a patch of the cloth has under 0.2
@@ -33,22 +34,22 @@ class _Candidate:
         return flatten(self._image, scaled(self.quad, 1.36), (60, 80))
 
     @cached_property
-    def colours(self) -> Floats:
-        return _histogram(self._patch[_INSIDE], None)
-
-    @cached_property
     def is_card_like(self) -> bool:
         printed = print_map(self._patch)
         if cv2.mean(printed[_INSIDE][3:-3, 3:-3])[0] < _MIN_PRINT:
             return False
-        busier = cv2.mean(printed[_INSIDE])[0] - cv2.mean(printed, _OUTSIDE)[0]
-        return busier > 0.2 or 1 - _in_common(self.colours, _histogram(self._patch, _OUTSIDE)) > _MIN_CONTRAST
+        # A faint outline must also part two colours all round: table between two cards, or beside one, does not.
+        if self.outline.quality < _MIN_QUALITY + 0.06 * min(4, _open_stretches(self._patch)) + 0.5 * self.misshape:
+            return False
+        around = cv2.mean(printed, _OUTSIDE)[0]
+        shared = np.minimum(_histogram(self._patch[_INSIDE], None), _histogram(self._patch, _OUTSIDE)).sum()
+        return bool(1 - shared > _MIN_CONTRAST or cv2.mean(printed[_INSIDE])[0] > 3 * around + 0.1)
 
     def holds(self, other: "_Candidate") -> bool:
         return other.area < 0.88 * self.area and share_inside(other.quad, self.quad) > 0.93
 
     def borders(self, other: "_Candidate") -> bool:
-        close = 1.05 < self.area / other.area < 1.4 and self.score > other.score - 0.1
+        close = 1.05 < self.area / other.area < 1.4 and self.outline.quality > other.outline.quality - 0.06
         return close and self.misshape < other.misshape + 0.015 and share_inside(other.quad, self.quad) > 0.98
 
     def has_part(self, other: "_Candidate") -> bool:
@@ -56,12 +57,18 @@ class _Candidate:
         if not (1.3 < self.area / other.area < 7 and self.holds(other)):
             return False
         x, y = np.sort(relative(other.quad, self.quad, (100, 100)), axis=0).T
-        return bool(max(*np.diff(x)[::2], *np.diff(y)[::2]) < 6 and abs(x.mean() - 50) < 9 and np.ptp(x) > 55)
+        return bool(
+            max(*np.diff(x)[::2], *np.diff(y)[::2]) < 6 and abs(x.mean() - 50) < 9 and np.ptp(x) > 55 and np.ptp(y) < 72
+        )
 
 
 def choose_cards(image: Image, outlines: Sequence[Outline], taken: Sequence[Quad]) -> list[Quad]:
     """One outline for each card that lies clear of those `taken`."""
-    candidates = [_Candidate(image, each) for each in outlines if each.quality > _MIN_QUALITY]
+    candidates = [
+        _Candidate(image, each)
+        for each in outlines
+        if each.quality > _MIN_QUALITY and each.overshoots <= _MAX_OVERSHOOTS
+    ]
     candidates = sorted((each for each in candidates if each.misshape < _MAX_MISSHAPE), key=lambda each: -each.score)
     cards = list(taken)
 
@@ -89,20 +96,23 @@ def upright(image: Image, quad: Quad) -> Quad:
 
 def slant(quad: Quad) -> float:
     """0 for a card seen from straight above, and about 0.4 at 45 degrees."""
-    return sum(_distortions(quad))
+    return sum(map(abs, _distortions(quad)))
 
 
 def misshape(quad: Quad) -> float:
     """How far the shape is from a card's, beyond what the slant that it shows would explain."""
-    off, converging, skew = _distortions(quad)
-    return max(0.3 * off, off - 1.5 * converging - 0.4 * skew) + max(0, skew - 0.35) + max(0, converging - 0.3)
+    squat, ends_differ, sides_differ, skew = _distortions(quad)
+    explained = 1.5 * (ends_differ if squat > 0 else sides_differ) + 0.4 * skew
+    extreme = max(0, skew - 0.35) + max(0, ends_differ + sides_differ - 0.3)
+    return max(0.3 * abs(squat), abs(squat) - explained) + extreme
 
 
-def _distortions(quad: Quad) -> tuple[float, float, float]:
+def _distortions(quad: Quad) -> tuple[float, float, float, float]:
     top, right, bottom, left = sides_px(quad).tolist()
     return (
-        abs(math.log((top + bottom) / (left + right) / _CARD_RATIO)),
-        abs(math.log(top / bottom)) + abs(math.log(left / right)),
+        math.log((top + bottom) / (left + right) / _CARD_RATIO),
+        abs(math.log(top / bottom)),
+        abs(math.log(left / right)),
         math.sqrt(max(0.0, 1 - (4 * area(quad) / ((top + bottom) * (left + right))) ** 2)),
     )
 
@@ -114,30 +124,46 @@ def print_map(patch: Image) -> Image:
     return np.asarray(ripple > 2.5 + 0.02 * shades.mean(), np.uint8)
 
 
+def _open_stretches(patch: Image) -> int:
+    """Of three along each side, how many have the same colour just inside the outline as just outside."""
+    ends, sides = (
+        cv2.resize(each, (3, len(each)), interpolation=cv2.INTER_AREA)
+        for each in (patch[:, 9:51], patch[10:70].swapaxes(0, 1))
+    )
+    count = 0
+    for strips, edge in ((ends, 11), (ends[::-1], 11), (sides, 8), (sides[::-1], 8)):
+        outside, inside = strips[edge - 5 : edge - 2].mean(axis=0), strips[edge + 1 : edge + 5].mean(axis=0)
+        count += int((np.abs(inside - outside).max(axis=1) < 4 + 0.05 * outside.max(axis=1)).sum())
+    return count
+
+
 def _histogram(patch: Image, mask: Image | None) -> Floats:
     counts = cv2.calcHist([patch], [0, 1, 2], mask, [8] * 3, [0, 256] * 3).ravel()
     return np.asarray(counts / counts.sum(), np.float32)
 
 
-def _in_common(first: Floats, second: Floats) -> float:
-    return float(np.minimum(first, second).sum())
-
-
 def _is_container(image: Image, outer: _Candidate, candidates: Sequence[_Candidate]) -> bool:
     """A holder, a sheet of paper, a binder's page, or cards side by side that together have a card's shape."""
-    inner: list[_Candidate] = []
-    for each in candidates:
-        if each.misshape > 0.1 or each.outline.overshoots > 2 or not outer.holds(each):
+    held = [each for each in candidates if each.misshape < 0.1 and each.outline.overshoots < 3 and outer.holds(each)]
+    if any(each.is_card_like and _only_surrounds(image, outer, each) for each in _apart(held)):
+        return True
+    for fewest, shares in ((2, (0.4, 0.52)), (3, (0.14, 0.28)), (4, (0.02, 0.14))):
+        inner = _apart([each for each in held if shares[0] < each.area / outer.area <= shares[1]])
+        filled = sum(each.area for each in inner if each.is_card_like) / outer.area if len(inner) >= fewest else 0
+        # A card's picture and its text are two such shapes as well, but their outlines run into one another.
+        if fewest == 2 and (filled < 0.84 or min(each.outline.quality for each in inner) <= outer.outline.quality):
             continue
-        if all(shared_area(each.quad, other.quad) < 0.05 * each.area for other in inner) and each.is_card_like:
-            if _only_surrounds(image, outer, each):
-                return True
-            inner += [each] if each.area < 0.52 * outer.area else []
-    alike = [each for each in inner if 0.75 < each.area / inner[0].area < 1.33]
-    filled = sum(each.area for each in alike) / outer.area
-    if len(alike) == 2:  # a card's picture and its text are two such shapes as well, but run into one another
-        return filled > 0.84 and min(each.outline.quality for each in alike) > outer.outline.quality
-    return len(alike) > 2 and filled > 0.3
+        if filled > 0.36:
+            return True
+    return False
+
+
+def _apart(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    kept: list[_Candidate] = []
+    for each in candidates:
+        if all(shared_area(each.quad, other.quad) < 0.05 * each.area for other in kept):
+            kept.append(each)
+    return kept
 
 
 def _only_surrounds(image: Image, outer: _Candidate, inner: _Candidate) -> bool:

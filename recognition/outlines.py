@@ -18,9 +18,10 @@ _MIN_SIDE_PX = 22
 _MAX_LINES = 300
 _MAX_CANDIDATES = 60_000  # squared paper and checked cloth would otherwise give millions
 _STEP_PX = 2
-_MIN_EDGE_LEVELS = 4.5  # of 255, across an edge: a white card on a white table gives about 8, sensor noise 2
-_MIN_SIDE_SUPPORT = 0.45  # a thumb hides up to half of one side
-_MIN_SUPPORT = 0.72
+# Tenths of an edge, by the step across it in levels: sensor noise gives 2, wood grain 6, and most cards over 20.
+_WORTH = np.interp(np.arange(256), (3, 5, 18), (0, 6, 10)).round().astype(np.uint8)
+_MIN_SIDE_SUPPORT = 0.42  # a thumb hides up to half of one side
+_MIN_SUPPORT = 0.66
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ def find_outlines(image: Image, most: int, ignore: Sequence[Quad] = ()) -> list[
     loops, before, after, support, supports = (each[good] for each in (loops, before, after, support, supports))
     onward = np.sign(after - before) * 2 * _STEP_PX
     overshoots = sum(
-        (edges.support(loops, end - way, end + 2 * way) > 0.95).sum(axis=1)
+        (edges.support(loops, end - way, end + 2 * way) > 0.88).sum(axis=1)
         for end, way in ((after, onward), (before, -onward))
     )
     quads = (middles[loops] + before[..., None] * directions[loops]).astype(np.float32)
@@ -83,20 +84,21 @@ class _Edges:
         on_line = grey(np.asarray(cv2.addWeighted(left, 0.5, right, 0.5, 0), np.uint8))
         lengthwise = cv2.blur(cv2.convertScaleAbs(cv2.Sobel(on_line, cv2.CV_16S, 1, 0, ksize=1)), (3, 1))
         inside = (x > 1) & (y > 1) & (x < image.shape[1] - 2) & (y < image.shape[0] - 2)
-        self._counts = ((across > _MIN_EDGE_LEVELS) & (across > lengthwise) & inside).cumsum(axis=1, dtype=np.int16)
+        worth = cv2.LUT(across, _WORTH) * ((across > lengthwise) & inside)
+        self._counts = worth.cumsum(axis=1, dtype=np.int32)
 
     def support(self, lines: Ints, start: Floats, end: Floats) -> Floats:
         """The share of each stretch that is edge."""
         first, last = (np.rint(each / _STEP_PX).astype(np.intp) + self._half for each in (start, end))
         counts = [self._counts[lines, np.clip(each, 0, 2 * self._half)] for each in (first, last)]
-        return np.asarray(np.abs(counts[1] - counts[0]) / np.maximum(np.abs(last - first), 1), np.float32)
+        return np.asarray(np.abs(counts[1] - counts[0]) / (10 * np.maximum(np.abs(last - first), 1)), np.float32)
 
 
 def _loops(meets: NDArray[np.bool_], parallel: NDArray[np.bool_], crossings: Floats, edges: _Edges) -> Ints:
     """Rows of four lines, each meeting the next: two rails, and two rungs that are edge from rail to rail."""
     shared = meets.astype(np.float32) @ meets.astype(np.float32)
     first, second = np.nonzero(np.triu(parallel & (shared >= 2), 1))
-    # Each loop is found once, with its longest line as the first rail.
+    # Each loop is found once, with its boldest line as the first rail.
     pair, rung = np.divmod(np.flatnonzero(np.triu(meets, 1)[first] & meets[second]), len(meets))
     start, end = crossings[rung, first[pair]], crossings[rung, second[pair]]
     wide = np.abs(end - start) > _MIN_SIDE_PX
@@ -116,19 +118,20 @@ def _loops(meets: NDArray[np.bool_], parallel: NDArray[np.bool_], crossings: Flo
 
 def _distinct(quads: Floats, qualities: Floats, most: int) -> list[int]:
     """The best of each cluster of outlines that differ by little."""
-    order = np.argsort(-qualities)[: 30 * most]
+    order = np.argsort(-qualities)[: 25 * most]
     points = quads[order, :, 0] + 1j * quads[order, :, 1]
     centres = points.mean(axis=1)
     spokes = points - centres[:, None]
     sizes = np.abs(spokes).mean(axis=1)
     shapes = (spokes**2).mean(axis=1) / sizes  # the same from whichever corner a quad starts
-    free = np.ones(len(order), bool)
+    merits = qualities[order].astype(np.float32)
     kept: list[int] = []
-    while len(kept) < most and free.any():
-        best = int(free.argmax())
+    while len(kept) < most and merits.max(initial=0) > 0:
+        best = int(merits.argmax())
         kept.append(int(order[best]))
         distance = np.abs(centres - centres[best]) + np.abs(sizes - sizes[best]) + 0.5 * np.abs(shapes - shapes[best])
-        free &= distance > 0.06 * sizes[best]
+        merits[distance <= 0.06 * sizes[best]] = 0
+        merits[distance < 0.3 * sizes[best]] -= 0.025  # or one crisp card's many frames would crowd out a faint card
     return kept
 
 

@@ -20,12 +20,14 @@ from recognition.verify import Verdict
 _FIRST_OUTLINE_PIXELS = 230_000  # 720p at half size; a larger photo is looked at more closely only if need be
 _OUTLINE_SCALE = 0.5  # at which a card of 70 px still has an outline
 _FEATURES_OVER_OUTLINES = 1.5  # features need a larger picture
+_MAX_GAIN = 2.2
 _PIXELS_A_FEATURE = 300
 _SMALL_CARD_PX = 55  # at the outlines' scale; where one is this small, smaller ones may have been missed
 _MIN_OUTLINE_LIKENESS = 0.33
 _MIN_LAYOUT_AGREEMENT = 0.45  # a card that agrees this much with a reference is a card, and that way up
 _CLOSE_UP_PX = (190, 266)
-_SMALL_BOX_PIXELS = 360**2  # worth enlarging when nothing is found, for a small card with a broken outline
+_SMALL_BOX_PIXELS = 360**2
+_ENLARGE_BELOW_PX = 105  # the first look gives such a card fewer pixels than the smallest reference has
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,10 @@ class _Zoom:
         part = image[y : y + height, x : x + width]
         while part.shape[1] >= 2 * size[0] and part.shape[0] >= 2 * size[1]:  # halving has a fast path in OpenCV
             part = halved(part)
-        self.image = np.asarray(cv2.resize(part, size), np.uint8)
+        part = np.asarray(cv2.resize(part, size), np.uint8)
+        # In dim light every edge is faint, so the brightest part sets the scale.
+        gain = min(_MAX_GAIN, 220 / (int(part[::4, ::4].max()) + 1))
+        self.image = np.asarray(cv2.convertScaleAbs(part, alpha=gain), np.uint8) if gain > 1.15 else part
         self._scale = np.array(size) / (width, height)
         self._origin = np.array([x, y]) - 0.5 + 0.5 / self._scale
 
@@ -72,8 +77,12 @@ def survey(image: Image, box: Box, library: Library, naming: Naming) -> Found:
         if scale > 0.9 * _OUTLINE_SCALE or smallest * scale > _SMALL_CARD_PX:
             break
         scale = min(_OUTLINE_SCALE, 2 * scale)
-    if library.views and width * height < _SMALL_BOX_PIXELS and not any(map(_is_a_card, naming.verdicts)):
-        naming.follow(_feature_poses(_Zoom(image, box, 1.5), library))
+    # A small card whose outline is broken shows its features only when enlarged.
+    if library.views and width * height < _SMALL_BOX_PIXELS:
+        if not any(map(_is_a_card, naming.verdicts)):
+            naming.follow(_feature_poses(_Zoom(image, box, 1.5), library))
+    elif library.views and 0 < smallest < _ENLARGE_BELOW_PX and width * height <= 1920 * 1080:
+        naming.follow(_feature_poses(_Zoom(image, box, 1.25), library))
     unknown = [quad for quad in _with_layouts(image, unknown, naming) if not _is_part_of(quad, naming.named)]
     return Found(naming.named, unknown, outlines)
 
@@ -96,7 +105,7 @@ def _by_outlines(
     def is_settled(quad: Quad) -> bool:
         return any(overlap(zoom.outward(quad), each.quad) > 0.45 for each in naming.verdicts if _is_a_card(each))
 
-    most = 30 + zoom.image[..., 0].size // 4000
+    most = 30 + zoom.image[..., 0].size // 5000
     outlines = find_outlines(zoom.image, most, [scaled(quad, 0.94) for quad in taken()])
     cards = choose_cards(zoom.image, outlines, taken())
     if library.views:

@@ -1,0 +1,89 @@
+"""Names single cards in hard simulated plays, a fifth of them cards that the catalogue lacks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import click
+import cv2
+import numpy as np
+from rich.progress import track
+
+from benchmarks.decks import library_of, made_up_card, real_pictures, starter_pictures
+from benchmarks.hard_plays import Play, random_play
+from recognition.geometry import overlap
+from recognition.identify import identify
+from recognition.types import Image
+
+_WIDTHS_PX = (70, 85, 100, 140, 200)
+
+
+@dataclass(frozen=True)
+class Decks:
+    known: dict[str, Image]
+    strangers: dict[str, Image]
+
+
+def decks(held_out: bool) -> Decks:
+    """Tuning and reporting share no picture and no seed. An id starts with its kind."""
+    half, seed = slice(int(held_out), None, 2), 5000 * held_out
+    known, strangers = {}, {}
+    for kind, pictures in (("real", dict(list(real_pictures().items())[half])), ("starter", starter_pictures(half))):
+        for number, (name, picture) in enumerate(pictures.items()):
+            (strangers if number % 5 == 4 else known)[f"{kind}/{name}"] = picture
+    for layout in range(seed, seed + 6):
+        for number in range(10 * layout, 10 * layout + 5):  # one name and one set of numbers
+            (known if number % 10 else strangers)[f"other picture/{number}"] = made_up_card(
+                layout, number, layout, layout
+            )
+        for number in range(10 * layout + 5, 10 * layout + 9):  # one name and one picture; then a design with no twin
+            art = 10 * layout + (5 if number % 10 < 7 else number)
+            known[f"{'other numbers' if number % 10 < 7 else 'cartoon'}/{number}"] = made_up_card(
+                layout, art, art, number
+            )
+        art = 10 * layout + (5 if layout % 2 else 7)
+        strangers[f"other numbers/{10 * layout + 9}"] = made_up_card(layout, art, art, 10 * layout + 9)
+    return Decks(known, strangers)
+
+
+def _groups(name: str, play: Play) -> Iterator[str]:
+    narrower = int(np.searchsorted(_WIDTHS_PX, play.pose.width_px))
+    flatter = 15 * int(play.pose.slant_deg // 15)
+    yield "all"
+    yield f"kind: {name.split('/')[0]}"
+    yield f"width: {_WIDTHS_PX[narrower - 1]:3} to {_WIDTHS_PX[narrower]} px"
+    yield f"slant: {flatter:2} to {flatter + 15} degrees"
+    yield from (f"trouble: {trouble}" for trouble in play.troubles or ["none"])
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="300 plays in place of 10,000.")
+@click.option("--tuning", is_flag=True, help="Use the pictures and seeds that are kept for tuning.")
+def main(quick: bool, tuning: bool) -> None:
+    cv2.setNumThreads(1)
+    cards = decks(held_out=not tuning)
+    library = library_of(cards.known)
+    covers = [picture for name, picture in cards.strangers.items() if name.startswith(("real", "starter"))]
+    tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for number in track(range(300 if quick else 10_000), "Playing", transient=True):
+        rng = np.random.default_rng([1 + tuning, number])
+        pool = cards.known if number % 5 else cards.strangers
+        name = list(pool)[rng.integers(len(pool))]
+        play = random_play(pool[name], covers, rng)
+        found = identify(play.image, library, unbound_codes=False)
+        there = [each.card_id for each in found if overlap(each.corners, play.corners) > 0.7]
+        wrong = [each.card_id for each in found if each.card_id not in (None, name)]
+        if wrong:
+            print(f"Play {number}: {name} was named {wrong[0]}, {play.pose.width_px:.0f} px, {sorted(play.troubles)}")
+        counts = {"known": 1, "named": int(name in there)} if number % 5 else {"strangers": 1, "found": len(there[:1])}
+        for group in _groups(name, play):
+            tally[group].update(counts, wrong=len(wrong))
+    print(f"Simulated plays with {len(cards.known)} references and {len(cards.strangers)} other cards")
+    print(f"{'':28}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")
+    for group, count in sorted(tally.items()):
+        named, cut_out = count["named"] / max(1, count["known"]), count["found"] / max(1, count["strangers"])
+        print(f"{group:28}{count['known']:7}{named:8.1%}{count['strangers']:8}{cut_out:8.1%}{count['wrong']:7}")
+
+
+if __name__ == "__main__":
+    main()

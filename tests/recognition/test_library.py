@@ -1,0 +1,81 @@
+import cv2
+import numpy as np
+
+from companion.simulation.props import Pose
+from recognition.identify import identify
+from recognition.library import Library
+from recognition.types import Reference
+from tests.recognition.stills import blank, cartoon, ids, photo
+
+POSE = Pose((320, 200), 150, 30)
+
+
+def reference(card_id, number, loads=None):
+    def load():
+        if loads is not None:
+            loads.append(number)
+        return cartoon(number)
+
+    return Reference(card_id, f"key/{number}", load)
+
+
+def named(library, number):
+    return ids(identify(photo((cartoon(number), POSE)), library))
+
+
+def test_learning_renaming_and_forgetting_load_only_new_pictures():
+    library, loads = Library(), []
+    library.update([reference("lion", 1, loads)], {})
+    library.update([reference("lion", 1, loads), reference("hare", 2, loads)], {})
+    assert (named(library, 1), named(library, 2)) == (["lion"], ["hare"])
+    library.update([reference("rabbit", 2, loads)], {})
+    assert (named(library, 1), named(library, 2)) == ([None], ["rabbit"])
+    assert loads == [1, 2]
+
+
+def test_the_revision_grows_only_with_a_change():
+    library, revisions = Library(), []
+    for codes in ({}, {}, {7: "lion"}):
+        library.update([reference("lion", 1)], codes)
+        revisions.append(library.revision)
+    assert revisions == [1, 1, 2]
+
+
+def test_any_view_of_a_card_names_it():
+    library = Library()
+    library.update([reference("lion", 1), reference("lion", 2), Reference("lion", "again", lambda: cartoon(1))], {})
+    assert named(library, 1) == named(library, 2) == ["lion"]
+
+
+def test_references_may_be_of_any_size_or_blank():
+    library = Library()
+    pictures = {
+        "large": cv2.resize(cartoon(1), (1500, 2100)),
+        "small": cv2.resize(cartoon(2), (160, 224), interpolation=cv2.INTER_AREA),
+    }
+    pictures |= {"blank": blank(), "dot": np.zeros((1, 1, 3), np.uint8)}
+    library.update([Reference(name, name, picture.copy) for name, picture in pictures.items()], {})
+    assert named(library, 1) + named(library, 2) == ["large", "small"]
+    assert identify(photo((blank(), POSE)), library) == []
+
+
+def test_a_second_start_reads_the_cache_and_mends_what_is_damaged(tmp_path):
+    loads = []
+    references = [reference(f"card-{number}", number, loads) for number in range(4)]
+    Library(tmp_path).update(references, {})
+    cut, emptied, flipped, _ = tmp_path.iterdir()
+    cut.write_bytes(cut.read_bytes()[:5000])
+    emptied.write_bytes(b"")
+    flipped.write_bytes(flipped.read_bytes()[:5000] + b"damage" + flipped.read_bytes()[5006:])
+    for _ in range(2):
+        library = Library(tmp_path)
+        library.update(references, {})
+        assert len(loads) == 4 + 3
+    assert named(library, 2) == ["card-2"]
+
+
+def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path):
+    (tmp_path / "file").touch()
+    library = Library(tmp_path / "file" / "cache")
+    library.update([reference("lion", 1)], {})
+    assert named(library, 1) == ["lion"]

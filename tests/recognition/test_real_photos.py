@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from benchmarks.decks import library_of, real_pictures, references_of
+from benchmarks.hard_plays import play
+from benchmarks.photos import names, real_scenes
+from recognition.codes import read_codes
+from recognition.geometry import overlap
+from recognition.identify import identify
+from recognition.library import Library
+
+
+@pytest.fixture(scope="module")
+def pictures(shared):
+    return real_pictures(shared)
+
+
+@pytest.fixture(scope="module")
+def scenes(shared):
+    return real_scenes(shared)
+
+
+@pytest.fixture(scope="module")
+def holding(pictures, tmp_path_factory):
+    library = Library(tmp_path_factory.mktemp("cache"))
+
+    def hold(wanted):
+        library.update(references_of({name: pictures[name] for name in wanted}), {})
+        return library
+
+    return hold
+
+
+def test_every_card_is_named_none_wrongly_and_the_unknown_ones_are_found(pictures, scenes, holding):
+    missed = 0
+    for scene in scenes:
+        found = [each.card_id for each in identify(scene.image, holding(pictures))]
+        assert scene.must <= set(found) - {None} <= scene.allowed, scene.name
+        missed += abs(scene.unknown - found.count(None))
+    assert missed <= 2
+
+
+def test_nothing_is_named_without_the_photos_own_cards(pictures, scenes, holding):
+    for scene in (each for each in scenes if each.allowed):
+        assert names(scene.image, holding(pictures.keys() - scene.allowed)) == set(), scene.name
+
+
+def test_nothing_is_named_from_one_or_two_other_references(scenes, holding):
+    for number, scene in enumerate(each for each in scenes if each.must):
+        assert names(scene.image, holding(["preordain", "evolutions-010"][: 1 + number % 2])) == set(), scene.name
+
+
+def test_the_card_is_cut_out_of_its_slab(scenes):
+    (card,) = identify(next(each.image for each in scenes if "slab" in each.name), Library())
+    assert overlap(card.corners, [(105, 450), (965, 450), (965, 1520), (105, 1520)]) > 0.8  # model-labelled
+
+
+@pytest.mark.parametrize("family", [(91, 92, 93, 94, 95), (73, 75, 81, 86, 89)], ids=["energy", "spirit link"])
+def test_real_look_alikes_are_told_apart_and_never_taken_for_a_sibling(pictures, family):
+    family = {name: pictures[name] for name in (f"evolutions-{number:03}" for number in family)}
+    whole = library_of(family)
+    for seed, (name, picture) in enumerate(family.items()):
+        image = play(picture, np.random.default_rng(seed), 110).image
+        assert names(image, whole) == {name}
+        assert names(image, library_of({other: family[other] for other in family.keys() - {name}})) == set()
+
+
+def test_no_marker_is_read_into_card_art(pictures):
+    assert [name for name, picture in pictures.items() if read_codes(picture, texts=False)] == []
