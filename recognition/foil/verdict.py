@@ -26,10 +26,10 @@ _MEASURED = (Reason.COLOURS_CHANGED, Reason.COLOURS_STEADY, Reason.FAINT, Reason
 
 @dataclass(frozen=True)
 class Calibration:
-    """Scores between the limits are unsure. In tuning, simulated plain cards reached 0.015 and most holos 0.03."""
+    """Scores between the limits are unsure. Simulated plain cards reached 0.025, and most holos passed 0.03."""
 
     plain_below: float = 0.01
-    holo_above: float = 0.024
+    holo_above: float = 0.03
 
 
 def calibrate(holo: FoilReading, plain: FoilReading) -> Calibration | None:
