@@ -1,12 +1,70 @@
 """The record of cards that changed hands."""
 
+import sqlite3
+from dataclasses import dataclass
+from datetime import datetime
+
+from companion.cards import Card, Copy, Finish
 from companion.errors import UserError
+from companion.referee.played import filled, may_match
+from companion.storage.catalogue import Catalogue
+from companion.storage.collections import finish_in
 from companion.storage.database import Database
+from companion.storage.games import LoggedGame
+
+
+@dataclass(frozen=True)
+class Transfer:
+    id: int
+    made_at: datetime
+    reversed_at: datetime | None
+    game_id: int | None  # None once the game is deleted
+    giver_seat: int
+    giver_name: str
+    winner_name: str
+    copy: Copy
+    copy_id: int | None
+    rule: str
 
 
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def entries(self, limit: int = -1, offset: int = 0) -> list[Transfer]:
+        """Newest first."""
+        return self._transfers("ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
+
+    def standing(self, game_id: int) -> list[Transfer]:
+        return self._transfers("WHERE game_id = ? AND reversed_at IS NULL ORDER BY id", game_id)
+
+    def has_given(self, player_id: int | None, copy: Copy) -> bool:
+        given = self._transfers("WHERE card_id = ? AND giver_id = ? AND reversed_at IS NULL", copy.card.id, player_id)
+        return any(may_match(transfer.copy.finish, copy.finish) for transfer in given)
+
+    def transfer(self, logged: LoggedGame, giver_seat: int, winner_seat: int, copy: Copy, rule: str) -> None:
+        """Moves the copy between the collections. A guest has none, and the giver's need not have recorded it."""
+        giver, winner = logged.players[giver_seat], logged.players[winner_seat]
+        with self._database.transaction() as sql:
+            card_id = copy.card.id if Catalogue(self._database).card(copy.card.id) else None
+            copy_id, was = _recorded(sql, giver.id, copy) or (None, None)
+            finish = filled(copy.finish, was or Finish())
+            sql.execute("DELETE FROM copies WHERE id = ?", (copy_id,))
+            if winner.id is not None and card_id:
+                copy_id = sql.execute(
+                    "INSERT INTO copies VALUES (?, ?, ?, ?, ?)",
+                    (copy_id, winner.id, card_id, finish.holo, finish.first_edition),
+                ).lastrowid
+            sql.execute(
+                "INSERT INTO transfers (game_id, giver_seat, giver_id, giver_name, winner_id, winner_name,"
+                " card_id, card_name, holo, first_edition, rule, copy_id, was_recorded, was_holo, was_first_edition)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *(logged.id, giver_seat, giver.id, giver.name, winner.id, winner.name),
+                    *(card_id, copy.card.name, finish.holo, finish.first_edition, rule),
+                    *(copy_id, was is not None, was and was.holo, was and was.first_edition),
+                ),
+            )
 
     def reverse(self, transfer_id: int) -> None:
         """Puts both collections back as they were. A transfer that is reversed already is left alone."""
@@ -36,10 +94,36 @@ class Ledger:
     def reopen(self, game_id: int) -> int:
         """For a game that is no longer over: reverses its prizes, forgets its answers, and counts the reversals."""
         with self._database.transaction() as sql:
-            standing = sql.execute(
-                "SELECT id FROM transfers WHERE game_id = ? AND reversed_at IS NULL ORDER BY id DESC", (game_id,)
-            ).fetchall()
-            for (transfer_id,) in standing:
-                self.reverse(transfer_id)
+            standing = self.standing(game_id)
+            for transfer in standing:
+                self.reverse(transfer.id)
             sql.execute("DELETE FROM prize_answers WHERE game_id = ?", (game_id,))
         return len(standing)
+
+    def _transfers(self, clause: str, *parameters: object) -> list[Transfer]:
+        catalogue = Catalogue(self._database)
+        return [
+            Transfer(
+                row["id"],
+                datetime.fromisoformat(row["made_at"]),
+                row["reversed_at"] and datetime.fromisoformat(row["reversed_at"]),
+                row["game_id"],
+                row["giver_seat"],
+                row["giver_name"],
+                row["winner_name"],
+                Copy(catalogue.card(row["card_id"]) or Card("", row["card_name"], ""), finish_in(row)),
+                row["copy_id"],
+                row["rule"],
+            )
+            for row in self._database.query(f"SELECT * FROM transfers {clause}", parameters)
+        ]
+
+
+def _recorded(sql: sqlite3.Connection, player_id: int | None, copy: Copy) -> tuple[int, Finish] | None:
+    """The player's copy that is most surely this one. Among equals, prizes go last, which keeps them reversible."""
+    rows = sql.execute(
+        "SELECT * FROM copies WHERE player_id = ? AND card_id = ? ORDER BY (holo IS ?) + (first_edition IS ?) DESC,"
+        " (SELECT max(id) FROM transfers WHERE copy_id = copies.id AND reversed_at IS NULL), id",
+        (player_id, copy.card.id, copy.finish.holo, copy.finish.first_edition),
+    ).fetchall()
+    return next(((row["id"], finish_in(row)) for row in rows if may_match(finish_in(row), copy.finish)), None)

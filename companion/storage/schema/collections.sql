@@ -9,7 +9,6 @@ CREATE TABLE IF NOT EXISTS copies (
     first_edition INTEGER
 );
 CREATE INDEX IF NOT EXISTS copies_by_player ON copies (player_id, card_id);
-CREATE INDEX IF NOT EXISTS copies_by_age ON copies (player_id, id);
 CREATE INDEX IF NOT EXISTS copies_by_card ON copies (card_id);
 
 CREATE TABLE IF NOT EXISTS decks (

@@ -1,0 +1,136 @@
+"""Rulings P1 to P4, and the prize clause of E5: who owes which card, or what must be known first."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from companion.cards import Card, Copy
+from companion.referee.events import Ending
+from companion.referee.played import PlayedDeck, filled, may_match, played_deck
+from companion.referee.rarity import Held, LeastRare, least_rare
+from companion.referee.setup import PrizeRule
+from companion.referee.state import Game
+
+
+class NoPrize(StrEnum):
+    DEMO = "demo"
+    NO_STAKES = "no_stakes"
+    HOUSE_RULE = "house_rule"
+    NOT_OVER = "not_over"
+    DRAW = "draw"
+    NOT_ALL_AGREE = "not_all_agree"
+
+
+class Fact(StrEnum):
+    HOLO = "holo"
+    FIRST_EDITION = "first_edition"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What counts beside the game itself. Every mapping but `cards` is by seat."""
+
+    cards: Mapping[str, Card]  # the catalogue as it is now, as far as these decks go
+    collections: Mapping[int, Mapping[int, Copy]] = field(default_factory=dict)  # then by copy id; without `given`
+    agreeing: frozenset[int] = frozenset()  # to a prize after an early stop
+    shown: Mapping[int, Sequence[Copy]] = field(default_factory=dict)  # after the game
+    whole: frozenset[int] = frozenset()  # decks that hold no more, whatever the count says
+    picked: Mapping[int, Copy] = field(default_factory=dict)
+    given: Mapping[int, Copy] = field(default_factory=dict)
+
+    def deck(self, game: Game, seat: int) -> PlayedDeck:
+        deck = played_deck(game, seat, self.cards, self.shown.get(seat, ()))
+        return replace(deck, size=len(deck.copies)) if seat in self.whole else deck
+
+
+@dataclass(frozen=True)
+class Doubt:
+    held: Held
+    fact: Fact = Fact.HOLO
+
+
+@dataclass(frozen=True)
+class Debt:
+    """One loser's card. While it has no `copy`, the table is asked for `unseen`, `doubt` or one of `choices`, and
+    if there is nothing to ask, the winner owns them all."""
+
+    seat: int
+    copy: Copy | None = None
+    agreed: bool = False
+    search: LeastRare = LeastRare()
+    unseen: int = 0
+    doubt: Doubt | None = None
+    choices: tuple[Copy, ...] = ()
+
+
+def no_prize(game: Game, agreeing: frozenset[int] = frozenset()) -> NoPrize | None:
+    if not game.setup.stakes:
+        return NoPrize.NO_STAKES
+    if game.setup.house_rules.prize is PrizeRule.NONE:
+        return NoPrize.HOUSE_RULE
+    if game.outcome is None:
+        return NoPrize.NOT_OVER
+    if len(game.outcome.winners) != 1:
+        return NoPrize.DRAW
+    if game.outcome.ending in (Ending.STOPPED, Ending.TIME_UP) and not agreeing >= set(range(len(game.decks))):
+        return NoPrize.NOT_ALL_AGREE
+    return None
+
+
+def debts(game: Game, evidence: Evidence) -> list[Debt]:
+    """What is still owed. Agreed cards come first, and each card counts as the winner's for the losers after it."""
+    if game.outcome is None or no_prize(game, evidence.agreeing):
+        return []
+    (winner,) = game.outcome.winners
+    owned = [Held(winner, copy) for copy in evidence.deck(game, winner).copies]
+    owned += [Held(winner, copy, copy_id) for copy_id, copy in evidence.collections.get(winner, {}).items()]
+    for seat, copy in evidence.given.items():
+        owned += [Held(seat, each) for each in _in_deck(copy, evidence.deck(game, seat))]
+    found = []
+    for seat in sorted(_losers(game, winner), key=lambda seat: game.decks[seat].agreed_prize is None):
+        if seat not in evidence.given:
+            debt = _debt(game, seat, owned, evidence)
+            owned += [Held(seat, debt.copy)] if debt.copy else []
+            found.append(_traced(debt, evidence))
+    return found
+
+
+def _losers(game: Game, winner: int) -> list[int]:
+    out_at = {seat: game.decks[seat].out_at or math.inf for seat in game.clockwise_from(winner)[1:]}
+    everyone = game.setup.house_rules.prize is PrizeRule.EACH_LOSER
+    return [seat for seat, when in out_at.items() if everyone or when == max(out_at.values())]
+
+
+def _debt(game: Game, seat: int, owned: list[Held], evidence: Evidence) -> Debt:
+    deck = evidence.deck(game, seat)
+    if agreed := game.decks[seat].agreed_prize:
+        debt = Debt(seat, agreed=True, choices=_in_deck(agreed, deck))
+    elif deck.unseen:
+        return Debt(seat, unseen=deck.unseen)
+    else:
+        search = least_rare([Held(seat, copy) for copy in deck.copies], owned)
+        if isinstance(search, Held):
+            return Debt(seat, doubt=Doubt(search))
+        debt = Debt(seat, search=search, choices=search.copies)
+    picked = evidence.picked.get(seat)
+    chosen = [copy for copy in debt.choices if len(debt.choices) == 1 or (picked and picked.may_be(copy))]
+    return replace(debt, copy=chosen[0]) if len(chosen) == 1 else debt
+
+
+def _in_deck(copy: Copy, deck: PlayedDeck) -> tuple[Copy, ...]:
+    """The copy with all that the deck knows of it; both twins where it may be either."""
+    fitting = (Copy(each.card, filled(each.finish, copy.finish)) for each in deck.copies if each.may_be(copy))
+    return tuple(fitting) or (copy,)
+
+
+def _traced(debt: Debt, evidence: Evidence) -> Debt:
+    """A finish also matters where it tells which of the loser's recorded copies leaves their collection."""
+    if (copy := debt.copy) is None:
+        return debt
+    recorded = evidence.collections.get(debt.seat, {}).values()
+    fitting = [each.finish for each in recorded if each.may_be(copy) and may_match(each.finish, copy.finish)]
+    for fact in Fact:
+        if {True, False} <= {getattr(finish, fact) for finish in fitting}:
+            return replace(debt, copy=None, doubt=Doubt(Held(debt.seat, copy), fact))
+    return debt
