@@ -16,7 +16,7 @@ _COLOURLESS_BELOW = 0.012  # of full scale, for the card's most colourful parts;
 _OTHER_PRINT_ABOVE = 0.15  # share of the print; another picture in the same layout changes a quarter or more
 _MIN_SEEN, _MIN_FRAME_SEEN = 0.6, 0.45  # shares of cells and views; a thumb and glare together leave more
 # Signs of foil that forbid "plain" without proving "holo". Each lies just over what simulated plain cards reach.
-_TWO_LIGHTS_LEEWAY, _ONE_LIGHT_LEEWAY, _SPOT_LEEWAY = 0.65, 1.6, 4.5  # times the limit for plain
+_TWO_LIGHTS_LEEWAY, _ONE_LIGHT_LEEWAY, _SPOT_LEEWAY = 0.45, 1.6, 4.5  # times the limit for plain
 _TWO_LIGHTS_ABOVE = 0.03  # of full scale
 _SPOT_CELLS = 8
 _MAX_TWINKLE = 0.03  # of full scale
