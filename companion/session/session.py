@@ -99,7 +99,10 @@ class Session:
                     learn_from(draft, self.catalogue)
                     crops = {seat: entry.pictures for seat, entry in draft.entries.items()}
                     logged = self._append(sitting.logged, decision, crops)
-                self._lookout.consume()
+                if self._watched:
+                    self._lookout.consume()
+                else:
+                    self._look_afresh(logged)
                 self._stand_at(logged, Draft())
             else:
                 draft = draft.pinned() if decision else draft

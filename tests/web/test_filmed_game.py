@@ -20,6 +20,11 @@ from tests.web.cameras import TableCamera
 from tests.web.helpers import PHONE, TABLET, look_at, set_up
 
 BOTH_SIZES = pytest.mark.parametrize("size", [TABLET, PHONE], ids=["tablet", "phone"])
+COUNT_CHIMES = """() => {
+    window.chimes = 0;
+    OscillatorNode.prototype.start = () => chimes++;
+    OscillatorNode.prototype.stop = () => {};
+}"""
 SMALL = Style(size=(960, 540), fps=10, card_share=0.25, discard_pile=False)
 
 
@@ -107,9 +112,7 @@ def test_a_show_game_calls_each_player(dashboard, screen, camera, pictures, size
     page, follower = screen("/", size), screen("/play", PHONE)
     camera.hold_up(None)
     set_up(page, ["North", "South"], cards=1, way="Show")
-    page.evaluate(
-        "() => { window.chimes = 0; OscillatorNode.prototype.stop = OscillatorNode.prototype.start = () => (chimes += 0.5) }"
-    )
+    page.evaluate(COUNT_CHIMES)
     camera.hold_up(pictures[heavy])
     expect(seat(page, 0)).to_contain_text(heavy)
     assert page.evaluate("chimes") == 1
