@@ -1,0 +1,313 @@
+import html
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.cards import Category, Copy, Finish
+from companion.errors import UserError
+from companion.referee.commands import AgreePrize, Concede, Stop
+from companion.referee.setup import Mode, Setup
+from companion.storage.collections import Collections, SavedDecks
+from companion.storage.games import Arrangement
+from companion.storage.ledger import Ledger
+from companion.storage.players import guests
+from tests.web.helpers import HOSTILE, PHONE, look_at, tap_in
+
+PLAIN, HOLO = Finish(holo=False), Finish(holo=True)
+NORTH, SOUTH = 1, 2  # player ids
+
+
+@pytest.fixture
+def cards(dashboard):
+    looks = {"Whale": (900, 9, 90), "Rhino": (800, 8, 80), "Mouse": (1, 1, 5000), "Otter": (2, 2, 300)}
+    return {name: dashboard.card(name, weight, speed, 1, count) for name, (weight, speed, count) in looks.items()}
+
+
+def start(dashboard, names=("North", "South"), deck_size=1):
+    dashboard.start(names, deck_size, mode=Mode.COMPETITION, stakes=True)
+    return f"/games/{dashboard.session.sitting.logged.id}/prize"
+
+
+def play(dashboard, *copies, category=Category.WEIGHT):
+    for seat, copy in enumerate(copies):
+        dashboard.lay(seat, copy.card, copy.finish)
+    dashboard.session.pick(category)
+
+
+def won(dashboard, cards, names=("North", "South"), finish=PLAIN):
+    """The first player wins the second's Mouse."""
+    path = start(dashboard, names)
+    play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], finish))
+    return path
+
+
+def text(dashboard, path):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", dashboard.client.get(path).text)).split())
+
+
+def button(dashboard, path, label):
+    """The form as the page shows it now; calling the result sends it."""
+    forms = re.findall(r'<form[^>]*action="([^"]*)"(.*?)</form>', dashboard.client.get(path).text, re.S)
+    action, body = next(form for form in forms if label in form[1].partition("<button")[2])
+    fields = {name: html.unescape(value) for name, value in re.findall(r'name="(\w+)" value="([^"]*)"', body)}
+    return lambda **changed: dashboard.client.application.test_client().post(action, data=fields | changed)
+
+
+def hand_over(dashboard, path):
+    for label in ("I give this card", "I take this card"):
+        assert button(dashboard, path, label)().status_code == 204
+
+
+def holdings(dashboard):
+    return [tuple(row) for row in dashboard.database.query("SELECT * FROM copies ORDER BY id")]
+
+
+def owns(dashboard, player_id):
+    return list(Collections(dashboard.database).copies(player_id).values())
+
+
+def test_a_game_for_stakes_from_the_check_in_to_the_transfer_and_back(dashboard, cards, screen):
+    page = screen("/new")
+    for number, name in enumerate(("North", HOSTILE), 1):
+        page.get_by_label(f"Player {number}", exact=True).fill(name)
+    page.get_by_label("Cards each").fill("2")
+    page.get_by_role("radio", name="Competition").first.check()
+    page.get_by_label("We all agree to play for a card").check()
+    page.get_by_role("button", name="Start the game").click()
+    page.get_by_role("link", name="Check decks in").click()
+    Collections(dashboard.database).add(NORTH, [Copy(cards["Mouse"])])
+    Collections(dashboard.database).add(SOUTH, [Copy(cards["Otter"], Finish(False, True))])
+    before = holdings(dashboard)
+
+    for player, deck in (("North", ("Whale", "Rhino")), (HOSTILE, ("Mouse", "Otter"))):
+        page.get_by_role("link", name=f"Show the deck of {player}").click()
+        page.get_by_label("Finish").select_option("Plain")
+        for count, name in enumerate(deck, 1):
+            page.locator("#choices:not([aria-busy])").get_by_role("button", name=name).click()
+            expect(page.get_by_role("heading", name=f"{count} of 2 cards")).to_be_visible()
+        if player == HOSTILE:
+            expect(page.locator("#tray")).to_contain_text("From the collection")
+            look_at(page, "deck")
+        page.get_by_role("button", name="Check this deck in").click()
+    expect(page.get_by_text("The deck is checked in")).to_have_count(2)
+    look_at(page, "check-in")
+    page.get_by_role("link", name="Play", exact=True).click()
+
+    for number, (category, ours, theirs) in enumerate((("Weight", "Whale", "Mouse"), ("Speed", "Rhino", "Otter")), 1):
+        expect(page.locator("h1")).to_have_text(f"Round {number}")
+        tap_in(page, "North", ours)
+        tap_in(page, HOSTILE, theirs)
+        page.get_by_role("button", name=category).click()
+    page.get_by_role("link", name="The prize").click()
+    expect(page.locator("#debt-1 h2")).to_have_text("Is the unchecked Mouse in North's collection a holo?")
+    page.get_by_role("button", name="Plain").click()
+    expect(page.locator("#debt-1 h2")).to_have_text(f"{HOSTILE} owes the plain Otter")
+    expect(page.locator("#debt-1")).to_contain_text("North already has Mouse. Printed rule P3")
+    before[0] = (*before[0][:3], False, None)
+
+    phone = screen(page.url, PHONE)
+    phone.get_by_role("button", name="I give this card").click()
+    expect(page.get_by_role("button", name="Confirmed")).to_be_visible()
+    look_at(phone, "prize")
+    assert holdings(dashboard) == before
+    page.get_by_role("button", name="I take this card").click()
+    expect(phone.get_by_role("heading", name=f"{HOSTILE} gave Otter to North")).to_be_visible()
+    assert owns(dashboard, NORTH) == [Copy(cards["Mouse"], PLAIN), Copy(cards["Otter"], Finish(False, True))]
+    assert owns(dashboard, SOUTH) == []
+
+    page.get_by_role("link", name="Ledger").click()
+    expect(page.locator("h1")).to_have_text("Ledger")
+    page.get_by_role("button", name="Reverse").click()
+    expect(page.get_by_text("Reversed on")).to_be_visible()
+    look_at(page, "ledger")
+    expect(phone.get_by_role("button", name="I give this card")).to_be_enabled()
+    assert holdings(dashboard) == before
+
+
+def test_taps_at_once_transfer_once(dashboard, cards):
+    path = won(dashboard, cards)
+    give, take = (button(dashboard, path, label) for label in ("I give", "I take"))
+    give(), give()
+    assert holdings(dashboard) == []
+    with ThreadPoolExecutor(4) as pool:
+        assert {answer.status_code for answer in pool.map(lambda send: send(), [take, give, take, take])} == {204}
+    assert (owns(dashboard, NORTH), len(Ledger(dashboard.database).entries())) == ([Copy(cards["Mouse"], PLAIN)], 1)
+
+
+@pytest.mark.parametrize("recorded", [[], [Finish()], [HOLO], [Finish(), PLAIN, PLAIN]])
+def test_reversing_restores_exactly_what_the_collections_held(dashboard, cards, recorded):
+    path = won(dashboard, cards)
+    Collections(dashboard.database).add(SOUTH, [Copy(cards["Mouse"], finish) for finish in recorded])
+    before = holdings(dashboard)
+    hand_over(dashboard, path)
+    assert owns(dashboard, NORTH) == [Copy(cards["Mouse"], PLAIN)]
+    assert [copy.finish for copy in owns(dashboard, SOUTH)] == (recorded if recorded == [HOLO] else recorded[:-1])
+    reverse = button(dashboard, "/ledger", "Reverse")
+    reverse(), reverse()
+    assert holdings(dashboard) == before
+    assert "Confirmed" not in text(dashboard, path)
+
+
+def test_a_transfer_that_fails_half_way_changes_nothing(dashboard, cards):
+    path = won(dashboard, cards)
+    Collections(dashboard.database).add(SOUTH, [Copy(cards["Mouse"])])
+    before = holdings(dashboard)
+    dashboard.database.query("CREATE TRIGGER full BEFORE INSERT ON transfers BEGIN SELECT RAISE(ABORT, 'no'); END")
+    button(dashboard, path, "I give")()
+    assert button(dashboard, path, "I take")().status_code == 500
+    assert holdings(dashboard) == before
+
+
+def test_a_confirmation_holds_only_for_the_card_that_was_seen(dashboard, cards):
+    path = start(dashboard, deck_size=2)
+    play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], PLAIN))
+    play(dashboard, Copy(cards["Rhino"]), Copy(cards["Otter"], PLAIN), category=Category.SPEED)
+    button(dashboard, path, "I give")()
+    take_the_mouse = button(dashboard, path, "I take")
+    Collections(dashboard.database).add(NORTH, [Copy(cards["Mouse"], PLAIN)])
+    assert "already changed" in take_the_mouse().json["message"]
+    button(dashboard, path, "I take")()
+    assert "owes the plain Otter" in text(dashboard, path)
+    assert Ledger(dashboard.database).entries() == []
+
+
+def test_undoing_the_last_round_hands_the_prize_back_unless_it_moved_on(dashboard, cards):
+    first = won(dashboard, cards)
+    stale = button(dashboard, first, "I give")
+    hand_over(dashboard, first)
+    hand_over(dashboard, won(dashboard, cards, names=("East", "North")))
+    dashboard.session.resume(1)
+    with pytest.raises(UserError, match="Mouse has since gone from North to East"):
+        dashboard.session.undo()
+    assert dashboard.session.sitting.game.outcome
+    button(dashboard, "/ledger", "Reverse")()
+    dashboard.session.undo()
+    assert holdings(dashboard) == []
+    assert "The game is not over" in text(dashboard, first)
+    assert stale().status_code == 400
+
+
+def test_the_ledger_outlasts_its_game_players_and_card(dashboard, cards):
+    path = won(dashboard, cards)
+    Collections(dashboard.database).add(SOUTH, [Copy(cards["Mouse"])])
+    SavedDecks(dashboard.database).save(SOUTH, "Small", [Copy(cards["Mouse"])])
+    hand_over(dashboard, path)
+    for table in ("games", "players", "cards"):
+        dashboard.database.query(f"DELETE FROM {table}")
+        assert "South gave Mouse to North" in text(dashboard, "/ledger")
+    assert button(dashboard, "/ledger", "Reverse")().status_code == 204
+    assert holdings(dashboard) == dashboard.database.query("SELECT * FROM decks") == []
+
+
+def test_a_second_loser_does_not_give_the_card_just_received_even_to_a_guest(dashboard, cards):
+    setup = Setup(("A", "B", "C"), 1, mode=Mode.COMPETITION, stakes=True)
+    dashboard.session.start(setup, guests(setup.players), Arrangement())
+    play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], PLAIN), Copy(cards["Mouse"], PLAIN))
+    hand_over(dashboard, "/games/1/prize")
+    assert "C owes nothing" in text(dashboard, "/games/1/prize")
+
+
+def test_after_an_early_stop_all_agree_and_the_unseen_cards_are_shown(dashboard, cards):
+    path = start(dashboard, deck_size=2)
+    play(dashboard, Copy(cards["Whale"]), Copy(cards["Otter"], PLAIN))
+    dashboard.session.order(Stop())
+    for _ in range(2):
+        assert "unless all agree" in text(dashboard, path)
+        button(dashboard, path, "I agree")()
+    assert "has not seen 1 card" in text(dashboard, path)
+    show = button(dashboard, f"{path}/1/deck", "These were in the deck")
+    for name in ("Mouse", "Rhino"):
+        dashboard.post("/collections/trays/rest-1-1/tap", card=cards[name].id)
+    assert "That makes 3 cards" in show().json["message"]
+    dashboard.post("/collections/trays/rest-1-1/2", remove="yes")
+    show()
+    assert "Is South's Mouse a holo?" in text(dashboard, path)
+    button(dashboard, path, "Holo")()
+    dashboard.restart()
+    assert "owes the plain Otter" in text(dashboard, path)
+    button(dashboard, path, "ask again")()
+    button(dashboard, f"{path}/1/deck", "has no more")()
+    assert "owes the plain Otter" in text(dashboard, path)
+
+
+def test_the_winner_picks_among_equals(dashboard, cards):
+    vole = dashboard.card("Vole", population=5000)
+    path = start(dashboard, deck_size=2)
+    play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], PLAIN))
+    play(dashboard, Copy(cards["Rhino"]), Copy(vole, PLAIN), category=Category.SPEED)
+    assert "North picks one" in text(dashboard, path)
+    button(dashboard, path, "Vole")()
+    hand_over(dashboard, path)
+    assert owns(dashboard, NORTH) == [Copy(vole, PLAIN)]
+
+
+def test_a_card_that_left_the_catalogue_is_asked_for_again_unless_it_was_agreed(dashboard, cards):
+    unnamed, named = won(dashboard, cards), start(dashboard)
+    dashboard.session.order(AgreePrize(1, Copy(cards["Mouse"])))
+    dashboard.session.order(Concede(1))
+    dashboard.catalogue.forget(cards["Mouse"].id)
+    assert "show the rest of your deck" in text(dashboard, unnamed)
+    hand_over(dashboard, named)
+    assert "South gave Mouse to North" in text(dashboard, "/ledger")
+
+
+def test_a_demo_game_has_no_prize(dashboard, cards):
+    path = won(dashboard, cards)
+    give = button(dashboard, path, "I give")
+    dashboard.database.query("UPDATE games SET simulated = 1")
+    assert "The demo is not played with real cards" in text(dashboard, path)
+    assert give().status_code == 400
+
+
+def test_the_referee_confirms_a_deck_which_can_be_saved_loaded_and_deleted(dashboard, cards):
+    dashboard.start(mode=Mode.ULTIMATE, stakes=True)
+    page, tray = "/play/check-in/0", "/collections/trays/deck-1-0"
+    dashboard.client.get(page)
+    dashboard.post(f"{tray}/tap", card=cards["Whale"].id)
+    assert "not known as one" in dashboard.post(page).json["message"]
+    button(dashboard, page, "All are 1st Edition holos")()
+    assert "exactly 2 cards" in dashboard.post(page).json["message"]
+    dashboard.post(f"{tray}/tap", card=cards["Whale"].id, holo="yes", first_edition="yes")
+    assert "has Whale twice" in dashboard.post(page).json["message"]
+    dashboard.post(f"{tray}/2", remove="yes")
+    dashboard.post(f"{tray}/tap", card=cards["Rhino"].id, holo="yes", first_edition="yes")
+    dashboard.post(f"{page}/save", name="Big ones")
+
+    dashboard.start(mode=Mode.ULTIMATE, stakes=True)
+    button(dashboard, page, "Load Big ones")()
+    assert dashboard.post(page).status_code == 303
+    button(dashboard, f"{page}/prize", "Rhino")()
+    deck = dashboard.session.sitting.game.decks[0]
+    assert deck.checked_in == tuple(Copy(cards[name], Finish(True, True)) for name in ("Whale", "Rhino"))
+    assert deck.agreed_prize == deck.checked_in[1]
+    button(dashboard, page, "Delete")()
+    assert SavedDecks(dashboard.database).of(NORTH) == []
+
+
+def test_a_finish_comes_from_the_collection_only_where_its_copies_agree(dashboard, cards):
+    start(dashboard, deck_size=3)
+    shiny = dashboard.card("Shiny", holo_only=True)
+    recorded = [("Whale", Finish(True, True)), ("Whale", Finish(False, True)), ("Rhino", HOLO), ("Rhino", Finish())]
+    Collections(dashboard.database).add(NORTH, [Copy(cards[name], finish) for name, finish in recorded])
+    dashboard.client.get("/play/check-in/0")
+    for card in (cards["Whale"], cards["Rhino"], shiny):
+        dashboard.post("/collections/trays/deck-1-0/tap", card=card.id)
+    dashboard.post("/play/check-in/0")
+    finishes = [copy.finish for copy in dashboard.session.sitting.game.decks[0].checked_in]
+    assert finishes == [Finish(first_edition=True), Finish(), HOLO]
+
+
+def test_a_saved_deck_warns_of_a_card_that_was_lost_as_a_prize(dashboard, cards):
+    hand_over(dashboard, won(dashboard, cards))
+    SavedDecks(dashboard.database).save(SOUTH, "Small", [Copy(cards["Mouse"])])
+    start(dashboard)
+    button(dashboard, "/play/check-in/1", "Load Small")()
+    assert "South gave Mouse as a prize" in text(dashboard, "/play/check-in/1")
+
+
+def test_the_check_in_leads_to_the_game_once_it_has_begun(dashboard, cards):
+    won(dashboard, cards)
+    assert dashboard.client.get("/play/check-in").location == "/play"
+    assert "before the first round" in dashboard.post("/play/check-in/0").json["message"]
