@@ -9,6 +9,7 @@ from companion.cards import STARTER_SET, Card, Category
 from companion.draft import Draft, Entry
 from companion.seating import SeatState
 from companion.session.sitting import Sitting
+from companion.storage.games import Way
 from companion.storage.players import Player
 from companion.web.access import spectators_too
 from companion.web.forms import at_step, choice, stay
@@ -39,6 +40,8 @@ def seat_view(sitting: Sitting, seat: int) -> SeatView:
     state = SeatState.NAMED if entry else sight.state if sight else SeatState.WAITING
     if state is SeatState.NAMED and not entry:
         state = SeatState.JUDGED  # taken back, and still lying there
+    if state is SeatState.JUDGED and sitting.way is Way.SHOW:
+        state = SeatState.WAITING  # the card in view is the last player's
     view = SeatView(seat, sitting.logged.players[seat], sitting.game.cards_left[seat], state.name.lower())
     if not view.cards_left:
         return replace(view, state="out")
