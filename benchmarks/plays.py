@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import cache, partial
 
 import click
 import cv2
@@ -13,6 +15,7 @@ from benchmarks.decks import library_of, made_up_card, real_pictures, starter_pi
 from benchmarks.hard_plays import Play, random_play
 from recognition.geometry import overlap
 from recognition.identify import identify
+from recognition.library import Library
 from recognition.types import Image
 
 _WIDTHS_PX = (70, 85, 100, 140, 200)
@@ -56,29 +59,41 @@ def _groups(name: str, play: Play) -> Iterator[str]:
     yield from (f"trouble: {trouble}" for trouble in play.troubles or ["none"])
 
 
+@cache
+def _table(tuning: bool) -> tuple[Decks, Library, list[Image]]:
+    cv2.setNumThreads(1)
+    cards = decks(held_out=not tuning)
+    covers = [picture for name, picture in cards.strangers.items() if name.startswith(("real", "starter"))]
+    return cards, library_of(cards.known), covers
+
+
+def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
+    """The groups that one play belongs to, and what it adds to each."""
+    cards, library, covers = _table(tuning)
+    rng = np.random.default_rng([1 + tuning, number])
+    pool = cards.known if number % 5 else cards.strangers
+    name = list(pool)[rng.integers(len(pool))]
+    play = random_play(pool[name], covers, rng)
+    found = identify(play.image, library, unbound_codes=False)
+    there = [each.card_id for each in found if overlap(each.corners, play.corners) > 0.7]
+    wrong = [each.card_id for each in found if each.card_id not in (None, name)]
+    if wrong:
+        print(f"Play {number}: {name} as {wrong[0]}, {play.pose.width_px:.0f} px, {sorted(play.troubles)}", flush=True)
+    counts = {"known": 1, "named": int(name in there)} if number % 5 else {"strangers": 1, "found": len(there[:1])}
+    return list(_groups(name, play)), Counter(counts, wrong=len(wrong))
+
+
 @click.command()
 @click.option("--quick", is_flag=True, help="300 plays in place of 10,000.")
 @click.option("--tuning", is_flag=True, help="Use the pictures and seeds that are kept for tuning.")
 def main(quick: bool, tuning: bool) -> None:
-    cv2.setNumThreads(1)
-    cards = decks(held_out=not tuning)
-    library = library_of(cards.known)
-    covers = [picture for name, picture in cards.strangers.items() if name.startswith(("real", "starter"))]
+    plays = 300 if quick else 10_000
     tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for number in track(range(300 if quick else 10_000), "Playing", transient=True):
-        rng = np.random.default_rng([1 + tuning, number])
-        pool = cards.known if number % 5 else cards.strangers
-        name = list(pool)[rng.integers(len(pool))]
-        play = random_play(pool[name], covers, rng)
-        found = identify(play.image, library, unbound_codes=False)
-        there = [each.card_id for each in found if overlap(each.corners, play.corners) > 0.7]
-        wrong = [each.card_id for each in found if each.card_id not in (None, name)]
-        if wrong:
-            print(f"Play {number}: {name} was named {wrong[0]}, {play.pose.width_px:.0f} px, {sorted(play.troubles)}")
-        counts = {"known": 1, "named": int(name in there)} if number % 5 else {"strangers": 1, "found": len(there[:1])}
-        for group in _groups(name, play):
-            tally[group].update(counts, wrong=len(wrong))
-    print(f"Simulated plays with {len(cards.known)} references and {len(cards.strangers)} other cards")
+    with ProcessPoolExecutor(2) as workers:
+        results = workers.map(partial(_judge, tuning), range(plays), chunksize=25)
+        for groups, counts in track(results, "Playing", plays, transient=True):
+            for group in groups:
+                tally[group].update(counts)
     print(f"{'':28}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")
     for group, count in sorted(tally.items()):
         named, cut_out = count["named"] / max(1, count["known"]), count["found"] / max(1, count["strangers"])

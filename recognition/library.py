@@ -17,8 +17,8 @@ from recognition.types import Code, Reference
 _CACHE_VERSION = 2  # raise it whenever `describe` changes
 _MAX_RECENT_VIEWS = 40  # indexed apart from the rest, so that learning a card takes milliseconds
 _MATCHES_PER_FEATURE = 3
-# Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.9.
-_ALIKE, _NEARLY_THE_SAME = 0.55, 0.8
+# Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.8.
+_SAME_LAYOUT, _ALIKE, _NEARLY_THE_SAME = 0.3, 0.55, 0.76
 _MAX_LOOK_ALIKES = 24
 
 
@@ -98,6 +98,17 @@ class Library:
                 if likeness[i] > (_ALIKE if rank < 2 else _NEARLY_THE_SAME)
             ]
         return self._look_alikes[view]
+
+    def twins_beside(self, view: View) -> tuple[View, View] | None:
+        """The two cards of about this layout that are most alike, if they may share their picture."""
+        near = np.argsort(-(likeness := self.likeness(view.appearance.thumbnail[None])[0]))[:_MAX_LOOK_ALIKES]
+        near = near[likeness[near] > _SAME_LAYOUT]
+        ids = np.array([self.views[each].card_id for each in near])
+        pairs = self._thumbnails[near] @ self._thumbnails[near].T * (ids[:, None] != ids)
+        if pairs.max(initial=0) < _NEARLY_THE_SAME:
+            return None
+        first, second = near[list(divmod(int(pairs.argmax()), len(near)))]
+        return self.views[first], self.views[second]
 
     def likeness(self, thumbnails: Floats) -> Floats:
         """From -1 to 1, for each thumbnail against each view. The library must hold a view."""

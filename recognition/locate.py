@@ -151,7 +151,7 @@ def _is_container(image: Image, outer: _Candidate, candidates: Sequence[_Candida
         inner = _apart([each for each in held if shares[0] < each.area / outer.area <= shares[1]])
         filled = sum(each.area for each in inner if each.is_card_like) / outer.area if len(inner) >= fewest else 0
         # A card's picture and its text are two such shapes as well, but their outlines run into one another.
-        if fewest == 2 and (filled < 0.84 or min(each.outline.quality for each in inner) <= outer.outline.quality):
+        if fewest == 2 and (filled < 0.84 or any(each.outline.overshoots for each in inner)):
             continue
         if filled > 0.36:
             return True
@@ -190,4 +190,4 @@ def _only_surrounds(image: Image, outer: _Candidate, inner: _Candidate) -> bool:
 def _is_scrap(quad: Quad, other: Quad) -> bool:
     """Far too small beside another card: the text box of one that lies underneath, perhaps."""
     share = area(quad) / area(other)
-    return share < 0.12 or (share < 0.5 and shared_area(scaled(quad, 1.6), scaled(other, 1.5)) > 0)
+    return share < 0.12 or (share < 0.42 and shared_area(scaled(quad, 1.6), scaled(other, 1.5)) > 0)

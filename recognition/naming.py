@@ -31,7 +31,6 @@ class Naming:
         self._image, self._library = image, library
         favoured = set(likely)
         self._bonus = np.array([0.02 * (view.card_id in favoured) for view in library.views]) if favoured else 0.0
-        self._tried: list[tuple[Quad, View]] = []
 
     @property
     def named(self) -> list[Verdict]:
@@ -96,13 +95,16 @@ class Naming:
             fit = again if again and again[1] >= fit[1] else fit
         if fit is None or fit[1] < _MIN_LANDMARK_SHARE or self.is_taken(fit[0]):
             return False
-        self._tried.append((fit[0], view))
         self.verdicts.append(verify(self._image, fit[0], view, self._library))
         return self.verdicts[-1].doubt is None
 
     def _was_tried(self, quad: Quad, view: View) -> bool:
-        near = 0.015 * np.linalg.norm(quad[0] - quad[2])
-        return any(view is tried and np.abs(quad - where).max() < near for where, tried in self._tried)
+        """A reference that mostly agreed was well aligned, so a new start nearby would end in the same place."""
+        size = np.linalg.norm(quad[0] - quad[2])
+        return any(
+            each.view is view and np.abs(quad - each.quad).max() < size * (0.15 if each.agreement > 0.6 else 0.02)
+            for each in self.verdicts
+        )
 
     def _likeness(self, quad: Quad) -> Floats:
         seen = thumbnail(flatten(self._image, quad, _THUMBNAIL_SOURCE_PX))

@@ -9,7 +9,7 @@ import numpy as np
 
 from recognition.align import align
 from recognition.appearance import PICTURE_SIZE_PX, Appearance
-from recognition.compare import GRID, Comparison, compare, pooled, prepared
+from recognition.compare import GRID, Comparison, Mask, compare, pooled, prepared
 from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 from recognition.types import Image
@@ -21,6 +21,9 @@ _MIN_AGREEMENT_IN_VIEW = 0.8  # right cards have 0.83 and up
 _MOSTLY_SEEN, _MAX_STAIN = 0.76, 32  # with less of the print seen, the colours must be right to within these levels
 _MAX_DIFFERENCE = 1.0  # 99 in 100 right cards stay below it, and other numbers give about 3
 _MIN_LEAD = 0.5  # right cards have about 0.85, and a third design that is neither about 0
+# Where a set is known to reuse pictures, a card may be a twin that was never taught.
+_MIN_NUMBERS_SEEN, _MAX_NUMBERS_DIFFERENCE = 0.4, 0.8
+_MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
 _TOLERANCE = {80: 0.085, 120: 0.1, 160: 0.125}  # mismatch, by working width: blur softens every difference
 PICTURE = np.zeros(GRID[::-1], bool)
 PICTURE[9:29, 6:34] = True  # where nearly every layout has its picture
@@ -35,6 +38,7 @@ class Doubt(StrEnum):
     PICTURE_UNSEEN = "too little of its picture agrees"
     PRINT_DIFFERS = "something is printed differently"
     LOOK_ALIKE = "another design fits as well"
+    NUMBERS_UNSEEN = "its set reuses pictures, and its numbers are not plain to see"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,8 @@ def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
     else:
         lead = min((_lead(seen, view.appearance, rival.appearance) for rival in library.look_alikes(view)), default=1.0)
         doubt = Doubt.LOOK_ALIKE if lead < _MIN_LEAD else None
+        if doubt is None and (twins := library.twins_beside(view)) and not _shows_numbers(seen, view, twins):
+            doubt = Doubt.NUMBERS_UNSEEN
     return Verdict(view, quad, agreement, picture, difference, lead, doubt)
 
 
@@ -71,12 +77,12 @@ def _usual_stain(seen: Comparison) -> float:
     return float(np.median(np.abs(seen.stain[seen.agrees]).sum(axis=1)))
 
 
-def _difference(seen: Comparison) -> float:
+def _difference(seen: Comparison, where: Mask | float = 1.0) -> float:
     printed = ~seen.hidden & (seen.weight > 0.5)
     if not printed.any():
         return 0.0
     usual = float(np.median(seen.mismatch[printed]))
-    worst = np.sort((seen.mismatch * printed * _STRICTNESS).ravel())[-12:].mean()
+    worst = np.sort((seen.mismatch * printed * where * _STRICTNESS).ravel())[-12:].mean()
     return float(worst / (_TOLERANCE[seen.width_px] + usual))
 
 
@@ -93,6 +99,26 @@ def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
     toward = (pooled(seen.seen * (ours - theirs)) / seen.gain - (own_power - rival_power) / 2) * 2 / (apart + 1)
     shown = telling * ~seen.hidden[3:-3, 3:-3]
     return float((np.clip(toward[3:-3, 3:-3], -1, 1) * shown).sum() / (shown.sum() + 0.15 * telling.sum() + 0.3))
+
+
+def _shows_numbers(seen: Comparison, view: View, twins: tuple[View, View]) -> bool:
+    numbers = _numbers(view.appearance, twins[0].appearance, twins[1].appearance)
+    if numbers is None or not (seen.weight * numbers).any():
+        return True
+    in_view = (seen.weight * numbers * ~seen.hidden).sum() / (seen.weight * numbers).sum()
+    return bool(in_view > _MIN_NUMBERS_SEEN and _difference(seen, numbers) < _MAX_NUMBERS_DIFFERENCE)
+
+
+@lru_cache(256)
+def _numbers(own: Appearance, first: Appearance, second: Appearance) -> Mask | None:
+    """Where two cards differ, if they share a picture and have this card's layout."""
+    twins, whole = [each for twin in (first, second) if (each := _laid_over(twin, own))], rectangle(PICTURE_SIZE_PX)
+    if len(twins) < 2 or compare(twins[0].picture, whole, twins[1]).share(PICTURE) < 0.9:
+        return None
+    if compare(twins[0].picture, whole, own).share() < _MIN_LAYOUT_SHARED:
+        return None
+    one, other = (prepared(twin, PICTURE_SIZE_PX[0])[0] for twin in twins)
+    return np.asarray(pooled((one - other) ** 2) > 0.3 * pooled(one**2 + other**2) + 20)
 
 
 @lru_cache(256)

@@ -82,6 +82,16 @@ def test_two_designs_are_a_question_while_what_tells_them_apart_is_covered():
     assert {guess.card_id for guess in card.guesses} == {"own", "twin"}
 
 
+def test_where_a_set_reuses_pictures_any_card_of_it_must_show_its_numbers():
+    twins = {"one": made_up_card(2, 1, 1, 1), "other": made_up_card(2, 1, 1, 9)}
+    single = made_up_card(2, 5, 5, 5)
+    covered = single.copy()
+    covered[255:, 185:] = (96, 134, 188)
+    assert ids(identify(photo((covered, LEFT)), library_of({"single": single}))) == ["single"]
+    scene = photo((covered, LEFT), (single, RIGHT))
+    assert ids(identify(scene, library_of({"single": single, **twins}))) == [None, "single"]
+
+
 def test_one_picture_under_two_names_is_a_question():
     assert ids(identify(photo((cartoon(1), LEFT)), library_of({"one": cartoon(1), "other": cartoon(1)}))) == [None]
 
@@ -141,7 +151,7 @@ def test_the_card_is_cut_out_and_not_its_holder(seed):
 
 def test_each_card_of_a_binder_page_is_cut_out_and_not_the_page():
     poses = [Pose((150 + 150 * column, 190 + 205 * row), 138) for column in range(3) for row in range(3)]
-    page = (np.full((660, 480, 3), 30, np.uint8), Pose((300, 395), 480))
+    page = (np.full((660, 480, 3), 150, np.uint8), Pose((300, 395), 480))
     cards = [(cartoon(number, number % 3), pose) for number, pose in enumerate(poses)]
     found = identify(photo(page, *cards, on=table(size=(600, 800))), Library())
     assert len(found) == 9
