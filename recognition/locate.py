@@ -57,9 +57,10 @@ class _Candidate:
         if not (1.3 < self.area / other.area < 7 and self.holds(other)):
             return False
         x, y = np.sort(relative(other.quad, self.quad, (100, 100)), axis=0).T
-        return bool(
-            max(*np.diff(x)[::2], *np.diff(y)[::2]) < 6 and abs(x.mean() - 50) < 9 and np.ptp(x) > 55 and np.ptp(y) < 72
-        )
+        square = max(*np.diff(x)[::2], *np.diff(y)[::2]) < 6 and abs(x.mean() - 50) < 9
+        # A faint outline that borrows the other's own sides is two neighbours, not a whole.
+        own_sides = np.ptp(x) < 96 or self.outline.quality > other.outline.quality - 0.1
+        return bool(square and own_sides and np.ptp(x) > 55 and np.ptp(y) < 72)
 
 
 def choose_cards(image: Image, outlines: Sequence[Outline], taken: Sequence[Quad]) -> list[Quad]:
