@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recognition.geometry import AnyQuad, area, centre, flatten, rectangle, width_px
+from recognition.geometry import AnyQuad, area, bounding_box, centre, flatten, rectangle, sides_px, width_px
 from recognition.identify import identify
 from recognition.library import Library
 from recognition.types import CARD_SIZE_PX, Image, Sighting
 
 _MOST_ZOOM = 1.6  # 8 px a millimetre, which is plenty for the smallest print
 _SCAN_SHAPES = (0.69, 0.74)  # short side over long; a card is 0.716, and cameras take 0.667 and 0.75
-_CARD_IN_A_SCAN = 0.2  # of the picture's area; a panel of a scanned card is larger, and one of nine cards smaller
+_CARD_SHAPES = (0.66, 0.78)  # likewise, for a card in a photo from above
+# What a scanned card holds that may pass for a card. A real one on a scanned A4 page has 0.09 and 0.42.
+_SYMBOL, _FRAME = 0.04, 0.7  # shares of the picture's area: a symbol has less, and a frame more
+_PANEL = 0.6  # of the picture's short side; a panel of art or text is longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +48,16 @@ def _is_a_scan(photo: Image, sightings: list[Sighting]) -> bool:
     short, long = sorted(photo.shape[:2])
     if not _SCAN_SHAPES[0] < short / long < _SCAN_SHAPES[1] or any(each.card_id for each in sightings):
         return False
-    shares = [area(each.corners) / (short * long) for each in sightings]
-    return len(shares) < 3 and max(shares, default=1) > _CARD_IN_A_SCAN
+    return len(sightings) < 3 and not any(_lies_on_a_table(each.corners, photo) for each in sightings)
+
+
+def _lies_on_a_table(corners: AnyQuad, photo: Image) -> bool:
+    height, width = photo.shape[:2]
+    share, sides, (_, _, across, down) = area(corners) / (height * width), sides_px(corners), bounding_box(corners)
+    like_the_photo = (down > across) == (height > width) and _CARD_SHAPES[0] < sides.min() / sides.max() < _CARD_SHAPES[
+        1
+    ]
+    return share > _SYMBOL and bool(share < _FRAME if like_the_photo else sides.max() < _PANEL * min(height, width))
 
 
 def _flat(photo: Image, corners: AnyQuad) -> Image:
