@@ -43,6 +43,15 @@ def shown_by(game: Game, seat: int) -> list[Copy]:
     return [*listed, *(play.copy for judged in game.rounds for play in judged.plays if play.seat == seat)]
 
 
+def possible_twins(game: Game, seat: int) -> set[str]:
+    """The designs that came up again too soon, while an unchecked finish left room for a holo and a plain copy."""
+    return {
+        judged.play_of(seat).card.id
+        for judged in game.rounds
+        if any(each.seat == seat and not each.certain for each in judged.irregularities)
+    }
+
+
 def played_deck(game: Game, seat: int, cards: Mapping[str, Card], later: Iterable[Copy] = ()) -> PlayedDeck:
     """`later` is what the table showed after the game. A card that is not among `cards` counts as never shown."""
     sights: dict[str, list[Finish]] = {}

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from companion.cards import Card, Copy
 from companion.referee.events import Ending
-from companion.referee.played import PlayedDeck, filled, may_match, played_deck
+from companion.referee.played import PlayedDeck, filled, may_match, played_deck, possible_twins
 from companion.referee.rarity import Held, LeastRare, least_rare
 from companion.referee.setup import PrizeRule
 from companion.referee.state import Game
@@ -83,17 +83,23 @@ def debts(game: Game, evidence: Evidence) -> list[Debt]:
     if game.outcome is None or no_prize(game, evidence.agreeing):
         return []
     (winner,) = game.outcome.winners
-    owned = [Held(winner, copy) for copy in evidence.deck(game, winner).copies]
-    owned += [Held(winner, copy, copy_id) for copy_id, copy in evidence.collections.get(winner, {}).items()]
-    for seat, copy in evidence.given.items():
-        owned += [Held(seat, each) for each in _in_deck(copy, evidence.deck(game, seat))]
-    found = []
+    owned, found = _owned(game, winner, evidence), []
     for seat in sorted(_losers(game, winner), key=lambda seat: game.decks[seat].agreed_prize is None):
         if seat not in evidence.given:
             debt = _debt(game, seat, owned, evidence)
             owned += [Held(seat, debt.copy)] if debt.copy else []
             found.append(_traced(debt, evidence))
     return found
+
+
+def _owned(game: Game, winner: int, evidence: Evidence) -> list[Held]:
+    owned = [Held(winner, copy) for copy in evidence.deck(game, winner).copies]
+    twins = possible_twins(game, winner) - {copy.card.id for copy in evidence.shown.get(winner, ())}
+    owned += [Held(winner, Copy(card)) for card in evidence.cards.values() if card.id in twins and not card.holo_only]
+    owned += [Held(winner, copy, copy_id) for copy_id, copy in evidence.collections.get(winner, {}).items()]
+    for seat, copy in evidence.given.items():
+        owned += [Held(seat, each) for each in _in_deck(copy, evidence.deck(game, seat))]
+    return owned
 
 
 def _losers(game: Game, winner: int) -> list[int]:

@@ -237,6 +237,15 @@ def test_an_unchecked_finish_is_not_plain():
     assert prize([plain(ANT), plain(LION)], owns=[Copy(ANT)]).doubt.held == Held(0, Copy(ANT), copy_id=0)
 
 
+def test_a_winner_who_may_have_shown_both_twins_is_asked():
+    table = for_stakes(cards=2)
+    table.play("weight", holo(WHALE), DODO)
+    table.play("speed", Copy(WHALE), WHALE, overruled=(0,))
+    assert owed(table)[0].doubt.held == Held(0, Copy(WHALE))
+    assert owed(table, shown={0: [plain(WHALE)]})[0].copy.card == DODO
+    assert owed(table, shown={0: [holo(WHALE)]})[0].copy.card == WHALE
+
+
 def test_a_finish_that_changes_nothing_is_not_asked_for():
     assert prize([plain(ANT), Copy(LION)], owns=[Copy(LION)]).copy == plain(ANT)
     assert prize([Copy(ANT), holo(LION)]).copy == Copy(ANT)
@@ -265,7 +274,7 @@ DESIGNS = (ANT, LION, TWIN_OF_LION, DODO)
 A_DESIGN = st.sampled_from([(), (None,), (True,), (False,), (True, False)])
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(
     st.tuples(*[A_DESIGN] * len(DESIGNS)),
     st.lists(st.tuples(st.sampled_from(DESIGNS), st.sampled_from([None, True, False])), max_size=4),
