@@ -65,12 +65,13 @@ def _follow(card: Image, known: Image, landmarks: Floats, levels: int) -> tuple[
 @lru_cache(256)
 def _landmarks(appearance: Appearance, width_px: int) -> tuple[Image, Floats]:
     """The evened reference and the best corner in each cell of a grid over it."""
-    known = evened(cv2.GaussianBlur(resized(grey(appearance.picture), size_at(width_px)), (3, 3), 0.8), 11)
+    shades = resized(grey(appearance.picture), size_at(width_px))
+    known = evened(np.asarray(cv2.GaussianBlur(shades, (3, 3), 0.8), np.uint8), 11)
     margin, columns, rows = width_px // 16, 6, 8
     strength = cv2.cornerMinEigenVal(known, 5)[margin:-margin, margin:-margin]
     height, width = strength.shape[0] // rows, strength.shape[1] // columns
-    cells = strength[: height * rows, : width * columns].reshape(rows, height, columns, width).swapaxes(1, 2)
-    cells = cells.reshape(rows, columns, -1)
+    blocks = strength[: height * rows, : width * columns].reshape(rows, height, columns, width).swapaxes(1, 2)
+    cells = blocks.reshape(rows, columns, -1)
     row, column = np.nonzero(cells.max(axis=2) > 0.04 * cells.max() + 1e-5)
     y, x = np.divmod(cells.argmax(axis=2)[row, column], width)
     return known, np.column_stack([column * width + x + margin, row * height + y + margin]).astype(np.float32)

@@ -81,9 +81,9 @@ def evened(shades: Image, window_px: int) -> Image:
     """Detail about mid-grey, at much the same contrast everywhere."""
     window = (window_px, window_px)
     mean = cv2.blur(shades, window)
-    contrast = cv2.add(cv2.blur(cv2.absdiff(shades, mean), window), 7)  # type: ignore[call-overload]
+    contrast = cv2.add(cv2.blur(cv2.absdiff(shades, mean), window), 7)
     detail = cv2.divide(cv2.subtract(shades, mean, dtype=cv2.CV_16S), contrast, scale=56, dtype=cv2.CV_16S)
-    return np.asarray(cv2.add(detail, 128, dtype=cv2.CV_8U), np.uint8)  # type: ignore[call-overload]
+    return np.asarray(cv2.add(detail, 128, dtype=cv2.CV_8U), np.uint8)
 
 
 def grey(image: Image) -> Image:

@@ -69,7 +69,7 @@ def read_codes(
 
 
 def read_closely(image: Image, card: Quad) -> list[SeenCode]:
-    """The QR and bar codes of one card, straightened and sharpened, for a code too small or slanted to read as it lies."""
+    """One card's QR and bar codes, straightened and sharpened: they may be too small to read as they lie."""
     frame = scaled(card, 1.1)
     width = int(np.clip(2.2 * width_px(frame), 200, 700))
     size = width, round(1.4 * width)

@@ -21,7 +21,6 @@ _MIN_DETAIL = 3.0  # squared levels; a cell of a reference with less is blank
 _MIN_CORRELATION = 0.62  # at which a cell agrees; cells of unrelated cards seldom pass 0.5
 _BLUR_REACH_PX = 3
 _INNER = np.pad(np.ones((GRID[1] - 2 * _RIM_CELLS, GRID[0] - 2 * _RIM_CELLS), bool), _RIM_CELLS)
-_SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,15 +136,21 @@ def _mismatch(seen: Floats, expected: Floats, gain: Floats) -> Floats:
     )
     print_power = cv2.blur(xx + yy, (3, 3))
     # A bent card lies a fraction of a pixel off here and there, which is no difference in print.
-    xx, xy, yy, along_x, along_y = (cv2.blur(each, (7, 7)) for each in (xx, xy, yy, along_x, along_y))
-    xx, yy = xx + (pull := 0.05 * (xx + yy) + 0.1), yy + pull
+    xx, xy, yy, along_x, along_y = (_smoothed(each, 7) for each in (xx, xy, yy, along_x, along_y))
+    pull = 0.05 * (xx + yy) + 0.1
+    xx += pull
+    yy += pull
     for slope, shift in ((across, yy * along_x - xy * along_y), (down, xx * along_y - xy * along_x)):
         error -= slope * _enlarged(np.clip(shift / (xx * yy - xy * xy), -0.7, 0.7), seen.shape[1])
     across, down = _slopes(error)
-    xx, xy, yy = (cv2.blur(pooled(each), (3, 3)) for each in (across * across, across * down, down * down))
+    xx, xy, yy = (_smoothed(pooled(each), 3) for each in (across * across, across * down, down * down))
     two_ways = xx + yy - 0.7 * np.hypot(xx - yy, 2 * xy)
     # The floor keeps faint print, sensor noise and JPEG ripple from counting as differences.
     return np.asarray(two_ways / (print_power + xx + yy + 25 * np.median(two_ways[::2, ::2]) + 8 * gain**2), np.float32)
+
+
+def _smoothed(cells: Floats, side: int) -> Floats:
+    return np.asarray(cv2.blur(cells, (side, side)), np.float32)
 
 
 def _slopes(detail: Floats) -> tuple[Floats, Floats]:
@@ -159,7 +164,9 @@ def _enlarged(cells: Floats, width_px: int) -> Floats:
 
 def _stain(seen: Floats, known: Floats, agrees: Mask, gain: Floats) -> Floats:
     """What is left of the card's colours after the reference's, under a tint, a smooth gain and a smooth veil."""
-    trusted = cv2.erode(agrees.astype(np.float32), _SQUARE)[..., None] + 0.05 * agrees[..., None].astype(np.float32)
+    trusted = cv2.erode(agrees.astype(np.float32), np.ones((3, 3)))[..., None] + 0.05 * agrees[..., None].astype(
+        np.float32
+    )
     seen, known = (np.asarray(cv2.GaussianBlur(each, (3, 3), 0), np.float32) for each in (seen, known))
     seen, known = seen - _spread(seen, trusted, 17), known - _spread(known, trusted, 17)
     level = (0.5 * gain + 0.5 * gain.mean())[..., None]
@@ -173,10 +180,10 @@ def _stain(seen: Floats, known: Floats, agrees: Mask, gain: Floats) -> Floats:
 def _covered(stain: Floats, agrees: Mask, calm: Mask) -> Mask:
     """What reaches in from the card's edge, thick and in another colour. Print that differs is an island."""
     solid = _opened(agrees, 3)
-    count, parts = cv2.connectedComponents(((solid | calm) & _INNER).astype(np.uint8), connectivity=4)
+    count, parts = _parts((solid | calm) & _INNER)
     own = np.bincount(parts[solid], minlength=count) > 40  # blank paper counts where it joins print that agrees
     own[0] = False
-    count, parts = cv2.connectedComponents(_opened(~own[parts], 5).astype(np.uint8), connectivity=4)
+    count, parts = _parts(_opened(~own[parts], 5))
     strange = _opened(np.abs(cv2.blur(stain, (3, 3))) @ np.ones(3, np.float32) > 50, 4)
     covers = np.bincount(parts[strange & _INNER], minlength=count) > 0.3 * np.bincount(parts[_INNER], minlength=count)
     covers &= np.bincount(parts[~_INNER], minlength=count) > 0
@@ -188,6 +195,11 @@ def _glare(colours: Floats, stain: Floats, faded: Mask) -> Mask:
     palest, brighter = np.minimum.reduce(cv2.split(colours)), stain @ np.ones(3, np.float32)
     white = palest > 0.85 * np.percentile(palest[::2, ::2], 98)
     return _grown(_opened(white & (brighter > np.where(faded, 30, 150)), 3), 2)
+
+
+def _parts(mask: Mask) -> tuple[int, NDArray[np.int32]]:
+    count, parts = cv2.connectedComponents(mask.astype(np.uint8), connectivity=4)
+    return count, np.asarray(parts, np.int32)
 
 
 def _opened(mask: Mask, cells: int) -> Mask:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from recognition.types import CARD_SIZE_PX, Box, Corners, Image, Point
 
@@ -13,7 +13,7 @@ Quad = NDArray[np.float32]  # Corners as a 4×2 array
 AnyQuad = Corners | Quad | Sequence[Point]
 
 
-def as_quad(corners: AnyQuad) -> Quad:
+def as_quad(corners: ArrayLike) -> Quad:
     return np.asarray(corners, np.float32).reshape(4, 2)
 
 

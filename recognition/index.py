@@ -45,4 +45,4 @@ class DescriptorIndex:
 
     def _keys(self, descriptors: NDArray[np.uint8], table: int) -> NDArray[np.int64]:
         first, second, third = (descriptors[:, (2 * table + step) % 32].astype(np.int64) for step in (0, 1, 11))
-        return (first | second << 8 | third << 16) & (2**self._bits - 1)
+        return np.asarray((first | second << 8 | third << 16) & (2**self._bits - 1), np.int64)

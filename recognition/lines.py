@@ -55,7 +55,7 @@ def _pieces(image: Image, ignore: Sequence[Quad]) -> tuple[_Doubles, _Doubles, F
         sectors.ravel()[at] = (facing / _SECTOR_DEG + shift).astype(np.uint8) % (180 // _SECTOR_DEG) + 1
         sectors[cv2.dilate(sectors, np.ones((3, 3), np.uint8)) != sectors] = 0  # parts runs that touch
         count, labels = cv2.connectedComponents(sectors, ltype=cv2.CV_32S)
-        label = labels.ravel()[at]
+        label = labels.ravel()[at].astype(np.intp)
         long = (label > 0) & (np.bincount(label, minlength=1)[label] >= _MIN_PIECE_PX - 1)
         members.append(np.flatnonzero(long))
         pieces.append(label[long] + numbered)

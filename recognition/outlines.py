@@ -113,7 +113,8 @@ def _loops(meets: NDArray[np.bool_], parallel: NDArray[np.bool_], crossings: Flo
     places = crossings[rail, rung[one]], crossings[rail, rung[other]]
     length, width = np.abs(places[0] - places[1]), np.abs(end - start)[solid][one]
     fits = parallel[rung[one], rung[other]] & (length > _MIN_SIDE_PX) & (length > 0.4 * width) & (length < 2.5 * width)
-    return np.column_stack([rail, rung[one], second[pair[one]], rung[other]])[fits][:_MAX_CANDIDATES]
+    loops: Ints = np.column_stack([rail, rung[one], second[pair[one]], rung[other]])[fits]
+    return loops[:_MAX_CANDIDATES]
 
 
 def _distinct(quads: Floats, qualities: Floats, most: int) -> list[int]:
