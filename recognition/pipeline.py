@@ -10,7 +10,7 @@ from recognition.held import HeldTracker
 from recognition.library import Library
 from recognition.quality import too_dark, trouble_with
 from recognition.scene import Bump, Scene, Track, Trouble
-from recognition.thumbnail import Thumbnail, shrink
+from recognition.thumbnail import Glance, Thumbnail, shrink
 from recognition.track import Moment, Tracker
 from recognition.types import Frame
 
@@ -18,6 +18,7 @@ __all__ = ["Bump", "Pipeline", "Scene", "Track", "Trouble"]
 
 _BUSY_EVERY_S = 0.06  # about 15 frames a second; more would tell nothing new
 _CALM_EVERY_S = 0.19  # a seat that is clear for half a second is still seen twice
+_UNCHANGED_EVERY_S = 1
 _CALM_AFTER_S = 0.5
 _BUMPS_KEPT = 64
 _SAME_SHAPE = 0.001  # a frame of another shape shows another piece of the table
@@ -30,6 +31,7 @@ class Pipeline:
         self._scene: Scene | None = None  # of the last frame that was not skipped
         self._tracker: Tracker | HeldTracker | None = None
         self._steadier = Steadier()
+        self._glance = Glance(np.zeros((1, 1, 3), np.uint8))
         self._bumps: tuple[Bump, ...] = ()
 
     def see(self, frame: Frame, likely: Sequence[str] = (), *, in_hand: bool = False) -> Scene:
@@ -37,9 +39,9 @@ class Pipeline:
         size, last = (frame.image.shape[1], frame.image.shape[0]), self._scene
         if in_hand != isinstance(self._tracker, HeldTracker) or (last and frame.time < last.time):
             self._tracker = None
-        elif last and last.size == size and frame.time - last.time < self._pause_s():
+        elif last and last.size == size and self._may_skip(frame, frame.time - last.time):
             return replace(last, time=frame.time)
-        small, blank = shrink(frame.image), Scene(frame.time, size)
+        small, blank, self._glance = shrink(frame.image), Scene(frame.time, size), Glance(frame.image)
         if last and abs(size[0] * last.size[1] / (size[1] * last.size[0]) - 1) > _SAME_SHAPE:
             self._lose_bearings()
         if too_dark(small):
@@ -50,10 +52,11 @@ class Pipeline:
         self._scene = replace(scene, bumps=self._bumps)
         return self._scene
 
-    def _pause_s(self) -> float:
+    def _may_skip(self, frame: Frame, waited_s: float) -> bool:
         tracker = self._tracker
-        calm = isinstance(tracker, Tracker) and tracker.idle and tracker.motion.calm_s > _CALM_AFTER_S
-        return _CALM_EVERY_S if calm else _BUSY_EVERY_S
+        if not (isinstance(tracker, Tracker) and tracker.idle and tracker.motion.calm_s > _CALM_AFTER_S):
+            return waited_s < _BUSY_EVERY_S
+        return waited_s < _CALM_EVERY_S or (waited_s < _UNCHANGED_EVERY_S and self._glance.matches(frame.image))
 
     def _lose_bearings(self) -> None:
         self._tracker, self._bumps = None, (*self._bumps, Bump(None))[-_BUMPS_KEPT:]

@@ -8,7 +8,7 @@ import numpy as np
 from recognition.geometry import Quad, area, as_corners, as_quad, contains
 from recognition.motion import Motion
 from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, square
-from recognition.types import Box, Corners
+from recognition.types import Box, Corners, Image
 
 _MIN_PLACE_PX = 20  # of the thumbnail: a marker on a card as pale as the table
 _UNSEARCHED_SHARE = 0.08
@@ -17,7 +17,8 @@ _PRINT_EDGE = 24  # levels; the inside of a hand or a sleeve is smoother than th
 _MIN_PRINT_PX = 12
 _ARM_REST_S = 0.4  # a hand that has laid a card has mostly gone by then, and the search is cheaper without it
 _MARGIN = 0.14  # of a card's length
-_FILLED = 0.3
+_FILLED = 0.3  # of a box
+_TILE_OVERLAP = 0.25  # of the frame's shorter side
 _CARD_FILL, _CARD_ASPECTS = 0.88, (1.2, 1.65)  # of the least rectangle round a place
 _CARD_WIDTHS_PX = (10, 110)
 
@@ -70,6 +71,14 @@ def card_shaped(place: Place, to_frame: np.ndarray, card_px: float | None) -> Co
         return None
     quad = np.roll(cv2.boxPoints(rectangle), -int(rectangle[1][0] < rectangle[1][1]), axis=0)
     return as_corners(cv2.transform(quad[None], to_frame)[0])
+
+
+def tiles(image: Image, across: int) -> list[Box]:
+    """The frame in so many boxes each way, which overlap by a small card's length."""
+    height, width = image.shape[:2]
+    overlap = round(_TILE_OVERLAP * min(width, height))
+    wide, high = (-(-(side + (across - 1) * overlap) // across) for side in (width, height))
+    return [(x * (wide - overlap), y * (high - overlap), wide, high) for x in range(across) for y in range(across)]
 
 
 def join_boxes(boxes: list[Box]) -> list[Box]:

@@ -14,6 +14,7 @@ LONG_SIDE_PX = 320  # the smallest card that can be named at 1080p is still 12 p
 # Two colours are the same within this many levels plus this share. That is above sensor noise of 10 levels, once
 # averaged, and above the bands that flickering lamps draw.
 _SAME_LEVELS, _SAME_SHARE = 9, 0.06
+_GLANCE_SIZE_PX, _GLANCE_LEVELS, _GLANCE_COUNT = (128, 72), 32, 12  # the smallest card covers 30 of these pixels
 _LOWEST = np.clip(np.arange(256) * (1 - _SAME_SHARE) - _SAME_LEVELS, 0, 255).astype(np.uint8)
 _HIGHEST = np.clip(np.arange(256) * (1 + _SAME_SHARE) + _SAME_LEVELS, 0, 255).astype(np.uint8)
 
@@ -59,6 +60,17 @@ class Thumbnail:
         """Carried along by an affine mapping, with `behind` showing where that leaves nothing."""
         canvas = behind.image.copy()
         return Thumbnail(cv2.warpAffine(self.image, mapping, self.size, canvas, borderMode=cv2.BORDER_TRANSPARENT))
+
+
+class Glance:
+    """A few pixels of a frame: enough to tell cheaply that nothing has happened."""
+
+    def __init__(self, image: Image) -> None:
+        self._pixels = cv2.resize(image, _GLANCE_SIZE_PX)
+
+    def matches(self, image: Image) -> bool:
+        gaps = cv2.absdiff(self._pixels, cv2.resize(image, _GLANCE_SIZE_PX))
+        return np.count_nonzero(gaps > _GLANCE_LEVELS) < _GLANCE_COUNT
 
 
 def shrink(image: Image) -> Thumbnail:

@@ -13,7 +13,7 @@ from recognition.identify import confirm, identify
 from recognition.library import Library
 from recognition.lying import Lying
 from recognition.motion import Backdrop, Motion, matches_surroundings
-from recognition.places import Place, card_shaped, is_filled_by, join_boxes, places_to_search
+from recognition.places import Place, card_shaped, is_filled_by, join_boxes, places_to_search, tiles
 from recognition.scene import Track
 from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
 from recognition.types import Box, Frame, Sighting
@@ -107,15 +107,17 @@ class Tracker:
         boxes = [now.box(card.quad, 1 if card.loose else 0.25) for card in due] + [
             now.box(each.quad) for each in places
         ]
+        boxes = join_boxes(boxes)
         if self._survey_at and time >= self._survey_at[0]:
             self._survey_at.pop(0)
-            boxes = [(0, 0, now.frame.image.shape[1], now.frame.image.shape[0])]
+            # A search of the whole frame can pass over small cards, so the last one goes piece by piece.
+            boxes = tiles(now.frame.image, 1 if self._survey_at else 2)
         if not boxes:
             return
         for place in places:
             self._unsearched &= ~place.mask | moving
         looks = {card: card.looks for card in due}
-        for sighting, loose in self._sightings(now, join_boxes(boxes), places):
+        for sighting, loose in self._sightings(now, boxes, places):
             quad = now.quad(sighting)
             passing = _PASSING_NAMED_SHARE if sighting.card_id else _PASSING_SHARE
             if share(moving, filled(quad, now.thumbnail.size)) < passing:
@@ -150,12 +152,18 @@ class Tracker:
             missed = corners and not any(shared_area(each.corners, corners) > 0.3 * area(corners) for each in cards)
             if corners and missed and not matches_surroundings(now.thumbnail, place.outline, self.backdrop.foreign):
                 cards.append(Sighting(corners))
-        yield from ((each, False) for each in cards)
+        yield from ((each, False) for each in cards if each.card_id or not self._is_pattern(now.quad(each), now))
         named = [each.corners for each in cards if each.card_id]
         unexplained = [box for box in boxes if not is_filled_by(box, named)]
         for seen in read_codes(now.frame.image, unexplained, texts=False):
             if seen.code not in self._library.codes and not any(contains(each, centre(seen.corners)) for each in named):
                 yield Sighting(seen.corners, codes=(seen.code,)), True
+
+    def _is_pattern(self, quad: Quad, now: Moment) -> bool:
+        """Whether an outline was there all along, in the colours of the table round it: some checks of a cloth."""
+        footprint, foreign = filled(quad, now.thumbnail.size), self.backdrop.foreign
+        unchanged = footprint.any() and share(foreign, footprint) < _TABLE_SHARE
+        return bool(unchanged) and matches_surroundings(now.thumbnail, quad, foreign)
 
     def _take(self, sighting: Sighting, quad: Quad, loose: bool, now: Moment) -> None:
         others = [card for card in self.cards if card.loose == loose and overlap(card.quad, quad) > 0]

@@ -7,7 +7,7 @@ from companion.seating.sight import SeatSight, SeatState
 from companion.seating.tokens import cards_in
 from companion.seating.zones import BumpLog, Zone, depth, place_of, surroundings
 from recognition.evidence import look_alike
-from recognition.geometry import area
+from recognition.geometry import area, share_inside
 from recognition.scene import Scene, Track
 from recognition.types import Point
 
@@ -15,6 +15,7 @@ _FREE_S = 0.05  # at rest, for a card with no hand on it
 _HELD_S = 0.7  # under a hand, which may be on its way to another seat
 _SWEPT_S = 0.6  # more, for a card that was judged in another seat just now, and may be on its way to a pile
 _QUESTION_S = 1  # before asking about a card or two: they may be down for only two seconds
+_ON_IT = 0.9  # of an unnamed outline inside a judged card: that card, with something lying on it
 _BUSY_CARDS = 0.3  # this much of a card's area, covered, is not an empty seat
 _USUAL_CARD_SHARE = 0.01  # of the frame, until a card has been seen
 
@@ -132,4 +133,5 @@ class Seating:
 def _may_be(track: Track, other: Track) -> bool:
     if track.sighting.card_id and other.sighting.card_id:
         return track.sighting.card_id == other.sighting.card_id
-    return look_alike(track.crop, other.crop)
+    on_it = track.sighting.card_id is None and share_inside(track.sighting.corners, other.sighting.corners) > _ON_IT
+    return on_it or look_alike(track.crop, other.crop)

@@ -65,7 +65,7 @@ def test_a_round_that_was_never_seen_stops_the_game_and_shifts_no_category(desig
     a, b, c, d = designs
     film = film_rounds(designs, [[a, b], [c, d]], replace(SMALL, down_s=2.5, card_share=0.22))
     first = film.rounds[0]
-    film.stage.cover(film.players[1], first.cards[1].pose, first.landed - 0.3, first.taken + 0.3, whole=True)
+    film.stage.cover(film.players[1], first.cards[1].stops[1][1], first.landed - 0.3, first.taken + 0.3, whole=True)
     (result,) = referee(film, designs)
     assert "Which card did seat 1 play?" in result["question"]
 

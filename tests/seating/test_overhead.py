@@ -37,7 +37,7 @@ def test_the_same_cards_twice_running_are_two_rounds(style):
 
 
 def test_cards_left_for_a_minute_are_one_round():
-    watched = watch(filmed((A, B), down_s=62, fps=3, drift=0.2))
+    watched = watch(filmed((A, B), down_s=62, fps=2, drift=0.2))
     assert watched.verdicts == [(A, B)]
     assert set(watched.states(0, after=watched.times[0])) == {SeatState.JUDGED}
 
@@ -71,6 +71,16 @@ def test_a_hand_that_rests_on_a_judged_card_and_lifts_is_no_new_play(whole, styl
     watched = watch(film)
     assert watched.verdicts == [(A, B)]
     assert all(set(watched.states(seat, after=3)) == {SeatState.JUDGED} for seat in film.zones)
+
+
+def test_something_small_that_lies_on_a_judged_card_is_no_question():
+    film = filmed((A, B), fps=6)
+    card = film.rounds[0].cards[0].pose
+    film.stage.put(
+        np.full((88, 63, 3), SKINS[1], np.uint8), replace(card, width_px=0.7 * card.width_px), 2.5
+    ).gone_at = 5
+    film.length_s = 6
+    assert set(watch(film).states(0, after=2.5)) == {SeatState.JUDGED}
 
 
 def test_a_judged_card_that_is_pushed_about_its_seat_is_no_new_play():
