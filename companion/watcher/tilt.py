@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
+import PIL.WebPImagePlugin  # noqa: F401  (or the first loop waits while Pillow loads every format it has)
 
 from companion.cards import Finish
 from companion.draft import CROP, Draft
@@ -26,6 +27,7 @@ TILT_PATIENCE_S, STAMP_PATIENCE_S = 30, 15
 _ANNOUNCE_EVERY_S = 0.125
 _STAMP_EVERY_S = 0.2
 _SWAPPED_AFTER_S = 1.5  # out of sight for this long, the card that comes back may be the other copy
+_PUT_DOWN_AFTER_S, _PUT_DOWN_PATIENCE_S = 0.7, 10
 _CLOSE_UP_SIZE = (2 * CARD_SIZE_PX[0], 2 * CARD_SIZE_PX[1])
 
 
@@ -68,6 +70,7 @@ class Target:
     stamp_place: StampPlace | None = None
     zone: Zone | None = None  # tells this copy from another that is in view
     seen_at: Point | None = None  # in pixels; better than the middle of the zone
+    held_up: bool = False  # the game would take it for the next play, so the camera is kept until it is put down
 
     def near(self, frame: Frame) -> Point | None:
         if self.seen_at or not self.zone:
@@ -86,6 +89,7 @@ class TiltCheck:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.purpose, self.needs_scene, self.done = "with a tilt test", False, False
+        self.over = False  # nothing more will be found
         self.share = 0.0
         self.advice = foil.advise(foil.Hint.SHOW_CARD)
         self.holo: foil.FoilReading | None = None  # set while the stamp is looked for
@@ -97,8 +101,10 @@ class TiltCheck:
         self._announced_at = self._stamp_read_at = self._followed_at = -math.inf
 
     def see(self, frame: Frame, scene: Scene | None) -> None:
-        if self.done or not self._asker.waiting():
-            self.done = True
+        if not self.over and not self._asker.waiting():
+            self._conclude(frame)
+        if self.over:
+            self.done = self.done or self._is_put_down(frame)
             return
         place = self._target.stamp_place
         if self._test is None:
@@ -124,10 +130,12 @@ class TiltCheck:
             return
         reading, place = test.result(), self._target.stamp_place
         if reading.finish is foil.Finish.HOLO and place and reading.sharpest is not None:
-            self.holo, self._ends_at = reading, self._clock() + STAMP_PATIENCE_S
             self._note(read_stamp(reading.sharpest, reading.width_px, place))
-        self.done = self.holo is None
-        self._asker.hear(_foil_finding(reading))
+            self._asker.hear(_foil_finding(reading))
+            self.holo, self._ends_at = reading, self._clock() + STAMP_PATIENCE_S
+        else:
+            self._conclude(frame)
+            self._asker.hear(_foil_finding(reading))
 
     def _look_for_stamp(self, frame: Frame, outline: Quad | None, place: StampPlace, holo: foil.FoilReading) -> None:
         lost = abs(frame.time - self._followed_at) > _SWAPPED_AFTER_S
@@ -137,8 +145,18 @@ class TiltCheck:
         sure = [each for each in self._stamps if each.stamp is not Stamp.UNSURE]
         agreed = len(sure) > 1 and len({each.stamp for each in sure}) == 1  # one frame never decides
         if agreed or lost or self._clock() >= self._ends_at:
-            self.done = True
+            self._conclude(frame)
             self._asker.hear(_stamp_finding(holo, sure[-1] if agreed else self._stamps[-1], agreed))
+
+    def _conclude(self, frame: Frame) -> None:
+        self.over, self.done = True, not self._target.held_up
+        self.purpose = "until the tested card is put down"
+        self._followed_at, self._ends_at = frame.time, self._clock() + _PUT_DOWN_PATIENCE_S
+
+    def _is_put_down(self, frame: Frame) -> bool:
+        if self._test and self._test.add(frame).found:
+            self._followed_at = frame.time
+        return abs(frame.time - self._followed_at) > _PUT_DOWN_AFTER_S or self._clock() >= self._ends_at
 
     def _note(self, stamp: StampReading) -> None:
         self._stamps.append(stamp)
@@ -157,6 +175,6 @@ def _foil_finding(reading: foil.FoilReading) -> Finding:
 
 def _stamp_finding(holo: foil.FoilReading, last: StampReading, agreed: bool) -> Finding:
     stamp = last.stamp if agreed else Stamp.UNSURE
-    sentence = explain_stamp(last) if stamp is last.stamp else "I did not see the stamp's place for long enough."
+    sentence = explain_stamp(last) if stamp is last.stamp else "I'm not sure about the stamp. Try again closer."
     finish = Finish(first_edition=stamp is Stamp.PRESENT if agreed else None)
     return Finding(finish, {STAMP_PATCH + stamp: to_jpeg(last.patch)}, f"{foil.explain(holo)} {sentence}", holo)

@@ -12,9 +12,9 @@ from companion.wording.values import listed
 _WITNESSES = {
     Witness.TABLE: "the table's word",
     Witness.CAMERA: "the camera",
-    Witness.DESIGN: "its design, which is always a holo",
-    Witness.CODE: "its printed code",
-    Witness.EARLIER: "an earlier check of this same copy",
+    Witness.DESIGN: "a holo-only design",
+    Witness.CODE: "a printed code",
+    Witness.EARLIER: "an earlier check of the same copy",
     Witness.CHECK_IN: "the deck's check-in",
 }
 
@@ -27,16 +27,16 @@ class Fact:
 
 
 def holo_fact(play: Play) -> Fact:
-    return _fact(play.finish.holo, play.holo_by, "Holo", "Plain")
+    return _fact(play.finish.holo, play.holo_by, "Holo", "Plain", "Holo?")
 
 
 def stamp_fact(play: Play) -> Fact:
-    return _fact(play.finish.first_edition, play.stamp_by, "1st Edition stamp", "No stamp")
+    return _fact(play.finish.first_edition, play.stamp_by, "1st Edition", "No stamp", "Stamp?")
 
 
-def _fact(holds: bool | None, witness: Witness | None, yes: str, no: str) -> Fact:
+def _fact(holds: bool | None, witness: Witness | None, yes: str, no: str, unchecked: str) -> Fact:
     if holds is None:
-        return Fact(None, f"{yes}?", "Not checked")
+        return Fact(None, unchecked, "Not checked")
     return Fact(holds, yes if holds else no, f"From {_WITNESSES[witness or Witness.TABLE]}")
 
 
@@ -46,9 +46,7 @@ def who_decided(judged: RoundJudged) -> str:
     leading = leaders(judged.plays, judged.category)
     twins = [play for play in leading if sum(other.card.animal == play.card.animal for other in leading) > 1]
     witnesses = {witness for play in twins for witness in _deciding(play)}
-    sources = [
-        words.partition(",")[0].replace("its ", "a card's ") for each, words in _WITNESSES.items() if each in witnesses
-    ]
+    sources = [words for each, words in _WITNESSES.items() if each in witnesses]
     if not sources or judged.verdict.reason is Reason.FINAL_CARD:
         return "Decided by what is printed on the cards. No finish mattered."
     return f"Decided by {listed(sources)}."

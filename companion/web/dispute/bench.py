@@ -80,7 +80,8 @@ class Trial:
         self._pictures = entry.pictures
         calibrated = calibration(household.settings)
         limits = calibrated.limits if calibrated else None
-        self.check = TiltCheck(self._target(entry), limits, self, household.session.changes.announce)
+        self.target = self._target(entry)
+        self.check = TiltCheck(self.target, limits, self, household.session.changes.announce)
 
     @property
     def stands(self) -> bool:
@@ -88,11 +89,11 @@ class Trial:
         return entry is not None and entry.pictures is self._pictures
 
     def waiting(self) -> bool:
-        return self._household.watcher.task is self.check and self.stands
+        return self._household.watcher.task is self.check and self.stands and not self.check.over
 
     def hear(self, finding: Finding) -> None:
         with self._household.session.lock:
-            if self.waiting():
+            if self._household.watcher.task is self.check and self.stands:
                 draft = finding.entered(self.case.draft, self.seat)
                 self.finding, self._pictures = finding, draft.entries[self.seat].pictures
                 self.case.amend(draft)
@@ -104,7 +105,7 @@ class Trial:
         place = stamp_place(session.catalogue, card.set_name) if session.catalogue.views(card.id) else None
         sitting = session.sitting
         if not (isinstance(self.case, OpenRound) and sitting and sitting.way is Way.OVERHEAD):
-            return Target(reference, place)
+            return Target(reference, place, held_up=sitting is not None and sitting.way is Way.SHOW)
         sight = sitting.sights.get(self.seat)
         lying = sight.track.sighting if sight and sight.track and not sight.track.hidden else None
         seen_at = centre(lying.corners) if lying and lying.card_id == card.id else None
@@ -130,5 +131,5 @@ class Bench:
     def tidy(self) -> None:
         """Gives the camera back from a test that has been overtaken, without waiting for a frame."""
         trial, watcher = self._trial, self._household.watcher
-        if trial and watcher.task is trial.check and not trial.stands:
+        if trial and watcher.task is trial.check and not trial.stands and not trial.target.held_up:
             watcher.lend(None)
