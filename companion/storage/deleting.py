@@ -44,6 +44,7 @@ def delete_views(catalogue: Catalogue, drawn: Container[str]) -> None:
         kept = {view_id for view_id, card_id in firsts.items() if card_id in drawn}
         unwanted = [(view_id,) for (view_id,) in sql.execute("SELECT id FROM views") if view_id not in kept]
         sql.executemany("DELETE FROM views WHERE id = ?", unwanted)
+        sql.execute("DELETE FROM set_facts WHERE fact = 'stamp'")  # it holds a patch cut from one of the pictures
 
 
 def scrub(database: Database) -> None:

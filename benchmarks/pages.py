@@ -1,0 +1,179 @@
+"""Each page's time with 2,000 cards and 1,000 games, against a tenth of that. Run: python -m benchmarks.pages"""
+
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import click
+from flask import url_for
+from flask.testing import FlaskClient
+from rich.console import Console
+from rich.progress import track
+from rich.table import Table
+
+from companion.cards import Card, Category, Copy, Finish, Stat
+from companion.draft import CROP, Draft, Entry
+from companion.referee.commands import AgreePrize
+from companion.referee.events import Play
+from companion.referee.prompt import prompt
+from companion.referee.setup import Mode, Setup
+from companion.session.session import Session
+from companion.storage.catalogue import Catalogue
+from companion.storage.collections import Collections
+from companion.storage.database import Database
+from companion.storage.games import Arrangement
+from companion.storage.ledger import Ledger
+from companion.storage.players import ANIMALS, COLOURS, Player, Players
+from companion.watcher.watcher import Watcher
+from companion.web.app import create_app
+from companion.web.household import Household
+from companion.web.pairing import Pairing
+from companion.web.server import Server
+
+_CARDS, _GAMES = 2000, 1000
+_NAMES = ("North", "East", "South", "West")
+_DECK_SIZE = 10
+_ROUNDS_SO_FAR = 4
+_PICTURE_BYTES = 2000  # pages link to pictures and do not read them
+_PLAIN = Finish(holo=False, first_edition=False)
+_LIMIT = 2
+_CHECK_IN = "Check-in"  # from this page on, the running game is back before its first round
+
+# Game 1 is the same at both sizes, and so is the game that is running.
+_PAGES: dict[str, tuple[str, dict[str, object]]] = {
+    "Home": ("home.index", {}),
+    "New game": ("setup.form", {}),
+    "Table": ("play.table", {}),
+    "Corrections": ("corrections.more", {}),
+    "Picker": ("seats.find", {"seat": 0}),
+    "Picker, searching": ("seats.find", {"seat": 0, "letters": "ba"}),
+    "Cards": ("cards.index", {}),
+    "Cards of a set": ("cards.index", {"set": "Set 0"}),
+    "Cards, no match": ("cards.index", {"letters": "zebra"}),
+    "A card": ("cards.card", {"card_id": "card-0"}),
+    "Print": ("cards.print_form", {}),
+    "Teach": ("teach.many", {}),
+    "Dispute": ("dispute.settle", {}),
+    "Collections": ("collections.index", {}),
+    "A collection": ("collections.player", {"player_id": 1}),
+    "Missing cards": ("collections.missing", {"player_id": 1, "set": "Set 0"}),
+    "Adding to a collection": ("collections.adding", {"player_id": 1}),
+    "Ledger": ("stakes.ledger", {}),
+    "A prize": ("stakes.prize", {"game_id": 1}),
+    "History": ("history.index", {}),
+    "History, older": ("history.index", {"before": 20}),
+    "A game": ("history.game", {"game_id": 1}),
+    "A round": ("dispute.past", {"game_id": 1, "number": 2}),
+    "A record": ("history.record", {"player_id": 1}),
+    "Backup": ("backup.index", {}),
+    _CHECK_IN: ("stakes.check_in", {}),
+    "Checking a deck in": ("stakes.deck", {"seat": 0}),
+}
+
+
+def _stock(catalogue: Catalogue, count: int) -> list[Card]:
+    """Two sets that grow, since one long list is harder on a page than many short ones."""
+    rng, cards = random.Random(0), []
+    with catalogue.changing():
+        for number in range(count):
+            name = "".join(rng.choice("bklmnt") + rng.choice("aeiou") for _ in range(4))
+            weight, speed, lifespan, population = (Stat(Fraction(rng.randrange(1, 10**6))) for _ in Category)
+            stats = (weight, speed, lifespan, population)
+            cards.append(Card(f"card-{number}", name.title(), name, *stats, set_name=f"Set {number % 2}"))
+            catalogue.save(cards[-1])
+            catalogue.add_view(cards[-1].id, rng.randbytes(_PICTURE_BYTES))
+    return cards
+
+
+def _play(session: Session, players: Sequence[Player], cards: Sequence[Card], seed: int, rounds: int = 999) -> None:
+    """A Competition game for stakes, whose prize is handed over if it ends."""
+    rng = random.Random(seed)
+    seated = rng.sample(players, 2)
+    setup = Setup(tuple(player.name for player in seated), _DECK_SIZE, mode=Mode.COMPETITION, stakes=True)
+    session.start(setup, seated, Arrangement())
+    decks = [[Copy(card, _PLAIN) for card in rng.sample(cards, _DECK_SIZE)] for _ in seated]
+    for seat, deck in enumerate(decks):
+        session.order(AgreePrize(seat, deck[0]))
+    while session.sitting and not (game := session.sitting.game).outcome and len(game.rounds) < rounds:
+        tops = [deck.top or decks[seat][deck.unseen - 1] for seat, deck in enumerate(game.decks)]
+        barred = prompt(game, tops[game.chooser].card).barred
+        entries = {
+            seat: Entry(Play(seat, top.card, top.finish), {CROP: rng.randbytes(_PICTURE_BYTES)})
+            for seat, top in enumerate(tops)
+        }
+        session.amend(Draft(entries, rng.choice([each for each in Category if each not in barred])))
+    if session.sitting and game.outcome and len(game.outcome.winners) == 1:
+        (winner,) = game.outcome.winners
+        Ledger(session.database).transfer(session.sitting.logged, 1 - winner, winner, decks[1 - winner][0], "P2")
+
+
+def _household(folder: Path, cards: int, games: int, console: Console, closer: ExitStack) -> Household:
+    database = closer.enter_context(closing(Database.open(folder)))
+    database.query("PRAGMA synchronous = OFF")
+    session = Session(database)
+    pack = _stock(session.catalogue, cards)
+    players = [Players(database).remember(*look) for look in zip(_NAMES, COLOURS, ANIMALS, strict=False)]
+    for player in players:
+        owned = random.Random(player.id).sample(pack, cards // 3)
+        Collections(database).add(player.id or 0, [Copy(card, _PLAIN) for card in owned])
+    _play(session, players, pack[: _DECK_SIZE * 2], seed=0)
+    for seed in track(range(2, games), f"Playing {games} games", console=console, transient=True):
+        _play(session, players, pack, seed)
+    _play(session, players, pack[: _DECK_SIZE * 2], seed=1, rounds=_ROUNDS_SO_FAR)
+    server = closer.enter_context(closing(Server("127.0.0.1", 0, folder)))
+    return Household(session, Watcher(session), server, Pairing(folder))
+
+
+def _get(client: FlaskClient, path: str) -> None:
+    if (status := client.get(path).status_code) != 200:
+        raise click.ClickException(f"{path} answered {status}.")
+
+
+def _undo_and_redo(session: Session) -> None:
+    session.undo()
+    session.redo()
+
+
+def _medians_ms(jobs: Sequence[Callable[[], None]], repeats: int) -> list[float]:
+    """CPU time. The jobs take turns, so that a busy machine slows them alike."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for _ in range(repeats):
+        for job, taken in zip(jobs, times, strict=True):
+            start = time.process_time()
+            job()
+            taken.append(1000 * (time.process_time() - start))
+    return [statistics.median(taken) for taken in times]
+
+
+@click.command()
+@click.option("--quick", is_flag=True, help="A fifth of the games, and fewer requests.")
+def main(quick: bool) -> None:
+    console, games, repeats = Console(), _GAMES // 5 if quick else _GAMES, 7 if quick else 21
+    table = Table("Page", "A tenth, ms", "Full, ms", "Ratio", title=f"{_CARDS} cards and {games} games (simulated)")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as closer:
+        homes = [
+            _household(Path(folder, str(part)), _CARDS // part, games // part, console, closer) for part in (10, 1)
+        ]
+        apps = [create_app(home) for home in homes]
+        with apps[0].test_request_context():
+            paths = {name: url_for(endpoint, **values) for name, (endpoint, values) in _PAGES.items()}  # type: ignore[arg-type]
+        jobs = {"Undo and redo": [partial(_undo_and_redo, home.session) for home in homes]}
+        jobs |= {name: [partial(_get, app.test_client(), path) for app in apps] for name, path in paths.items()}
+        for name, pair in track(jobs.items(), "Timing", console=console, transient=True):
+            for home in homes if name == _CHECK_IN else ():
+                for _ in range(_ROUNDS_SO_FAR):
+                    home.session.undo()
+            small, full = _medians_ms(pair, repeats)
+            verdict = "" if full <= _LIMIT * small else " over"
+            table.add_row(name, f"{small:.1f}", f"{full:.1f}", f"{full / small:.2f}{verdict}")
+    console.print(table)
+
+
+if __name__ == "__main__":
+    main()
