@@ -141,7 +141,7 @@ def _patches(picture: Thumbnail, places: np.ndarray, mapping: np.ndarray) -> tup
     if not len(places):
         return np.zeros((0, _PATCH_PX**2)), np.zeros(0)
     points = cv2.transform((places[:, None] + _OFFSETS).astype(np.float32), mapping)
-    patches = cv2.remap(picture.soft, points, None, cv2.INTER_LINEAR).astype(np.float32)  # type: ignore[call-overload]
+    patches = cv2.remap(picture.soft, points, None, cv2.INTER_LINEAR).astype(np.float32)
     patches -= patches.mean(axis=1, keepdims=True)
     lengths = np.linalg.norm(patches, axis=1)
     return patches / (lengths[:, None] + 1e-3), lengths / _PATCH_PX

@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.geometry import Quad, area, as_corners, as_quad, contains
 from recognition.motion import Motion
-from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share, square
+from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share
 from recognition.types import Box, Corners, Image
 
 _MIN_PLACE_PX = 20  # of the thumbnail: a marker on a card as pale as the table
@@ -45,7 +45,7 @@ def places_to_search(
         with_arm = min(x, y) == 0 or x + width == now.size[0] or y + height == now.size[1]
         if with_arm and share(motion.within(_ARM_REST_S), reach) > _MOVING_SHARE:
             continue
-        printed = as_mask(now.edges > _PRINT_EDGE) & cv2.erode(mask, square(3))
+        printed = as_mask(now.edges > _PRINT_EDGE) & ~grown(~mask, 1)
         if cv2.countNonZero(printed) >= _MIN_PRINT_PX:
             size, length = np.array([width, height]), 1.4 * (card_px or 0)
             margin = max(3, _MARGIN * length or 2 * _MARGIN * size.max())

@@ -46,9 +46,9 @@ class Thumbnail:
         """Where either shows a colour that the other lacks within a pixel, which forgives a trembling camera."""
         return np.asarray(~(self._allows(other, window) & other._allows(self, window)), np.uint8)
 
-    def _allows(self, other: "Thumbnail", window: tuple[slice, slice]) -> MatLike:
+    def _allows(self, other: "Thumbnail", window: tuple[slice, slice]) -> Mask:
         lowest, highest = self._bounds
-        return cv2.inRange(other.image[window], lowest[window], highest[window])
+        return np.asarray(cv2.inRange(other.image[window], lowest[window], highest[window]), np.uint8)
 
     def scaled(self, gains: np.ndarray) -> "Thumbnail":
         return self if np.abs(gains - 1).max() < 0.01 else Thumbnail(cv2.transform(self.image, np.diag(gains)))
@@ -70,7 +70,7 @@ class Glance:
 
     def matches(self, image: Image) -> bool:
         gaps = cv2.absdiff(self._pixels, cv2.resize(image, _GLANCE_SIZE_PX))
-        return np.count_nonzero(gaps > _GLANCE_LEVELS) < _GLANCE_COUNT
+        return bool(np.count_nonzero(gaps > _GLANCE_LEVELS) < _GLANCE_COUNT)
 
 
 def shrink(image: Image) -> Thumbnail:
@@ -103,7 +103,7 @@ def grown(mask: Mask, by_px: int) -> Mask:
 
 def without_specks(mask: Mask) -> Mask:
     """Only the pixels with at least three like them round about."""
-    return np.asarray(mask & cv2.inRange(cv2.blur(mask, (3, 3)), np.array(100), np.array(255)), np.uint8)
+    return mask & np.asarray(cv2.inRange(cv2.blur(mask, (3, 3)), np.array(100), np.array(255)), np.uint8)
 
 
 def filled(polygon: np.ndarray, size: tuple[int, int]) -> Mask:

@@ -69,7 +69,7 @@ def cards_in(scene: Scene) -> list[Track]:
 
 
 def _category(track: Track) -> Category | None:
-    return next((TOKEN_MARKERS[code] for code in track.sighting.codes if code in TOKEN_MARKERS), None)  # type: ignore[index]
+    return next((TOKEN_MARKERS[code] for code in track.sighting.codes if code in TOKEN_MARKERS), None)
 
 
 def _is_recent(known: _Known, scene: Scene) -> bool:

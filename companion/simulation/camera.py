@@ -29,7 +29,7 @@ def photograph(scene: Image, lens: Lens, rng: np.random.Generator) -> Image:
     image: cv2.typing.MatLike = scene
     if lens.shift_px != (0, 0) or lens.turn_deg:
         moved = cv2.getRotationMatrix2D((width / 2, height / 2), -lens.turn_deg, 1)
-        moved[:, 2] += lens.shift_px
+        moved[:, 2] = np.add(moved[:, 2], lens.shift_px)
         image = cv2.warpAffine(image, moved, (width, height), borderMode=cv2.BORDER_REFLECT)
     if lens.blur_px:
         image = cv2.GaussianBlur(image, (0, 0), lens.blur_px)
@@ -48,4 +48,5 @@ def photograph(scene: Image, lens: Lens, rng: np.random.Generator) -> Image:
 def _grain(width: int, height: int) -> NDArray[np.uint8]:
     """Noise about 128 with a deviation of 32. Each picture takes another cut of it, which is far cheaper than new."""
     shape = (height + _GRAIN_SLACK_PX, width + _GRAIN_SLACK_PX, 3)
-    return np.clip(128.5 + 32 * np.random.default_rng(0).standard_normal(shape, np.float32), 0, 255).astype(np.uint8)
+    levels = 128.5 + 32 * np.random.default_rng(0).standard_normal(shape, np.float32)
+    return np.asarray(np.clip(levels, 0, 255), np.uint8)

@@ -76,7 +76,7 @@ def draw_card(canvas: Image, picture: Image, pose: Pose, lift: float = 0) -> Cor
 def draw_hand(canvas: Image, hand: Hand) -> None:
     """Draws a hand from above, with its arm reaching out of the picture."""
     scale = hand.card_width_px
-    bones = (*_FINGERS, *_PALM, _SLEEVE)
+    bones: list[tuple[Point, Point, float]] = [*_FINGERS, *_PALM, _SLEEVE]
     joints = np.array([bone[:2] for bone in bones]) @ _turn(hand.turn_deg) * scale + hand.thumb
     window, origin = _window(canvas, joints.reshape(-1, 2), 0.85 * scale)
     if not window.size:

@@ -24,7 +24,7 @@ def table_top(surface: Surface, size: tuple[int, int], rng: np.random.Generator)
     across, down = np.linspace(-1, 1, size[0])[None, :], np.linspace(-1, 1, size[1])[:, None]
     lamp_x, lamp_y = rng.uniform(-0.4, 0.4, 2)
     light = 1.04 - 0.11 * ((across - lamp_x) ** 2 + (down - lamp_y) ** 2)
-    return np.clip(paint(size, rng) * light[..., None].astype(np.float32), 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(paint(size, rng) * light[..., None].astype(np.float32), 0, 255), np.uint8)
 
 
 def _clouds(size: tuple[int, int], cells: tuple[int, int], rng: np.random.Generator) -> _Field:
