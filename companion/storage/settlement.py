@@ -71,6 +71,8 @@ class Settlement:
         """More of a loser's deck. With `whole`, the table vouches that there is no more."""
         cards = {**self.evidence.cards, **{copy.card.id: copy.card for copy in copies}}
         deck = played_deck(self.logged.game, seat, cards, [*self.evidence.shown.get(seat, ()), *copies])
+        if not deck.copies:
+            raise UserError("Show at least one card of the deck.")
         if len(deck.copies) > deck.size:
             raise UserError(f"That makes {len(deck.copies)} cards, and the deck had {deck.size}. Take some out.")
         for copy in copies:

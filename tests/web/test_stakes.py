@@ -249,6 +249,7 @@ def test_a_card_that_left_the_catalogue_is_asked_for_again_unless_it_was_agreed(
     dashboard.session.order(Concede(1))
     dashboard.catalogue.forget(cards["Mouse"].id)
     assert "show the rest of your deck" in text(dashboard, unnamed)
+    assert "at least one" in button(dashboard, f"{unnamed}/1/deck", "has no more")().json["message"]
     hand_over(dashboard, named)
     assert "South gave Mouse to North" in text(dashboard, "/ledger")
 
