@@ -162,9 +162,7 @@ class Session:
 
     def arrange(self, arrangement: Arrangement) -> None:
         with self.at() as sitting:
-            self.games.arrange(sitting.logged.id, arrangement)
-            before, logged = sitting.logged.arrangement, replace(sitting.logged, arrangement=arrangement)
-            self._show(replace(sitting, logged=logged, sights={}, zones_placed=0))
+            before, logged = sitting.logged.arrangement, self._keep(arrangement)
             if (before.way, before.zones) != (arrangement.way, arrangement.zones) or not arrangement.zones:
                 self._look_afresh(logged, cards_are_new=bool(arrangement.zones) and not before.zones)
             if not logged.game.outcome:
@@ -185,17 +183,25 @@ class Session:
             try:
                 if report.zones is not None:
                     self.arrange(replace(sitting.logged.arrangement, zones=report.zones))
+                elif self.zones != sitting.logged.arrangement.zones:
+                    self._keep(replace(sitting.logged.arrangement, zones=self.zones))  # they followed a bump
                 if draft is not sitting.draft:
                     self.amend(draft)
             except StorageError as error:
                 self._show(replace(seen, draft=replace(draft.pinned(), paused=True), notice=str(error)))
 
-    def lose_sight(self) -> None:
-        """The camera is gone, changed or lent. Cards that it had named stay; what it sees on its return is not new."""
+    def look_away(self) -> None:
+        """The camera is busy elsewhere. The cards that it had named stay."""
         with self.lock:
-            if self._watched and (sitting := self.sitting):
-                self._look_afresh(sitting.logged)
-                self._show(replace(sitting, draft=sitting.draft.pinned(), sights={}, zones_placed=0))
+            if (sitting := self.sitting) and sitting.sights:
+                self._show(replace(sitting, draft=sitting.draft.pinned(), sights={}))
+
+    def lose_sight(self) -> None:
+        """The camera is gone or changed, so nothing that it was following can be followed further."""
+        with self.lock:
+            self.look_away()
+            if self._watched and self.sitting:
+                self._look_afresh(self.sitting.logged)
 
     def tick(self) -> None:
         """Keeps the time limit. A round whose category has been picked is played out first."""
@@ -208,6 +214,13 @@ class Session:
                 self.order(Stop(time_up=True))
             elif minutes_left != sitting.minutes_left:
                 self._show(replace(sitting, minutes_left=minutes_left))
+
+    def _keep(self, arrangement: Arrangement) -> LoggedGame:
+        with self.at() as sitting:
+            self.games.arrange(sitting.logged.id, arrangement)
+            logged = replace(sitting.logged, arrangement=arrangement)
+            self._show(replace(sitting, logged=logged, sights={}, zones_placed=0))
+            return logged
 
     def _take_back_prize(self, sitting: Sitting) -> str:
         """For a result that no longer stands. Returns what to tell the table."""

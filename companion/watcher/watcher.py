@@ -33,7 +33,8 @@ _log = logging.getLogger(__name__)
 def look(frame: Frame, pipeline: Pipeline, session: Session) -> Scene:
     """One frame's way to the referee, live or from a recording."""
     sitting = session.sitting
-    scene = pipeline.see(frame, sitting.likely if sitting else ())
+    in_hand = sitting is not None and sitting.way is Way.SHOW
+    scene = pipeline.see(frame, sitting.likely if sitting else (), in_hand=in_hand)
     session.see(scene)
     return scene
 
@@ -52,6 +53,7 @@ class Watcher:
         self._library_lock = threading.RLock()
         self._taught_revision = -1
         self._pipeline = Pipeline(self._library)
+        self._task_pipeline = Pipeline(self._library)  # apart, so that the table's cards are not forgotten
         self._preview = Preview(session)
         self._previewed_at = -float(_STAYS_ON_S)
         self._untroubled_at = 0.0
@@ -121,9 +123,9 @@ class Watcher:
             if task is None:
                 scene = look(frame, self._pipeline, self._session)
             elif task.needs_scene:
-                scene = self._pipeline.see(frame)
+                scene = self._task_pipeline.see(frame, in_hand=True)
         if task:
-            self._session.lose_sight()
+            self._session.look_away()
             task.see(frame, scene)
             if task.done and self.task is task:
                 self.lend(None)
