@@ -115,10 +115,10 @@ class TiltCheck:
         outline = self._follower.follow(frame) if self._follower else None
         if self.holo and place:
             self._look_for_stamp(frame, outline, place, self.holo)
-        else:
-            self._watch_foil(frame, self._test)
         if outline is not None:
             self._followed_at = frame.time
+        if not self.holo:
+            self._watch_foil(frame, self._test)
         if self._clock() - self._announced_at >= _ANNOUNCE_EVERY_S:
             self._announced_at = self._clock()
             self._announce()
@@ -128,17 +128,19 @@ class TiltCheck:
         self.share, self.advice = progress.share, foil.advise(progress.hint)
         if not progress.done and self._clock() < self._ends_at:
             return
+        began = self._clock()
         reading, place = test.result(), self._target.stamp_place
         if reading.finish is foil.Finish.HOLO and place and reading.sharpest is not None:
             self._note(read_stamp(reading.sharpest, reading.width_px, place))
             self._asker.hear(_foil_finding(reading))
             self.holo, self._ends_at = reading, self._clock() + STAMP_PATIENCE_S
+            self._followed_at += self._clock() - began  # on a slow computer, thinking is not losing sight of it
         else:
             self._conclude(frame)
             self._asker.hear(_foil_finding(reading))
 
     def _look_for_stamp(self, frame: Frame, outline: Quad | None, place: StampPlace, holo: foil.FoilReading) -> None:
-        lost = abs(frame.time - self._followed_at) > _SWAPPED_AFTER_S
+        lost = frame.time - self._followed_at > _SWAPPED_AFTER_S
         if outline is not None and not lost and abs(frame.time - self._stamp_read_at) >= _STAMP_EVERY_S:
             self._stamp_read_at = frame.time
             self._note(read_stamp(flatten(frame.image, outline, _CLOSE_UP_SIZE), width_px(outline), place))

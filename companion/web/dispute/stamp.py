@@ -10,15 +10,17 @@ from companion.cards import Card
 from companion.errors import UserError
 from companion.storage.finishes import put_stamp_place, stamp_place
 from companion.web.dispute.area import blueprint
-from companion.web.dispute.bench import Showing, ask_to_show
+from companion.web.dispute.bench import Showing, ask_to_show, reference_of
 from companion.web.forms import chosen_card, number, stay
 from companion.web.household import Household, household
 from companion.web.live import live_page
 from companion.web.pictures import card_picture
-from recognition.geometry import width_px
+from recognition.foil.follow import Follower
+from recognition.geometry import flatten, width_px
 from recognition.photos import read_photo, to_jpeg
 from recognition.scene import Track
 from recognition.stamp import Stamp, point_to_stamp, read_stamp
+from recognition.types import Frame, Image
 
 _PERCENT = range(101)
 
@@ -40,14 +42,26 @@ class _Pointing:
         self._shots = 0
 
     def shown(self, set_name: str, track: Track) -> None:
-        """Only a card that was named is known to be upright, and of this set."""
-        card = self._household.catalogue.card(track.sighting.card_id or "")
-        self.stranger = card is None or card.set_name != set_name
-        if not self.stranger and self.showing:
+        picture = self._upright(set_name, track)
+        self.stranger = picture is None
+        if picture is not None and self.showing:
             self._shots += 1
-            self.shot = _Shot(f"held-{self._shots}", set_name, to_jpeg(track.crop), width_px(track.sighting.corners))
+            self.shot = _Shot(f"held-{self._shots}", set_name, to_jpeg(picture), width_px(track.sighting.corners))
             self.showing.done = True
         self._household.session.changes.announce()
+
+    def _upright(self, set_name: str, track: Track) -> Image | None:
+        """The stamp itself can keep a copy from being named, and its crop may then be upside down."""
+        sighting = track.sighting
+        likeliest = sighting.card_id or next((guess.card_id for guess in sighting.guesses), "")
+        card = self._household.catalogue.card(likeliest)
+        if card is None or card.set_name != set_name:
+            return None
+        if sighting.card_id:
+            return track.crop
+        reference = reference_of(self._household, card)
+        outline = Follower(read_photo(reference), None).follow(Frame(track.crop, 0)) if reference else None
+        return None if outline is None else flatten(track.crop, outline)
 
     def shot_of(self, card: Card) -> _Shot | None:
         shot = self.shot
