@@ -12,10 +12,11 @@ from recognition.types import CARD_SIZE_PX, Image, Sighting
 
 _MOST_ZOOM = 1.6  # 8 px a millimetre, which is plenty for the smallest print
 _SCAN_SHAPES = (0.69, 0.74)  # short side over long; a card is 0.716, and cameras take 0.667 and 0.75
-_CARD_SHAPES = (0.66, 0.78)  # likewise, for a card in a photo from above
 # What a scanned card holds that may pass for a card. A real one on a scanned A4 page has 0.09 and 0.42.
 _SYMBOL, _FRAME = 0.04, 0.7  # shares of the picture's area: a symbol has less, and a frame more
 _PANEL = 0.6  # of the picture's short side; a panel of art or text is longer
+_OFF_CENTRE = 0.08  # likewise; a photo is cropped evenly round its card, while a panel leaves room for the stats
+_TWINS = 0.9  # of each other's area; two cards are of one size, and two panels seldom are
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +49,20 @@ def _is_a_scan(photo: Image, sightings: list[Sighting]) -> bool:
     short, long = sorted(photo.shape[:2])
     if not _SCAN_SHAPES[0] < short / long < _SCAN_SHAPES[1] or any(each.card_id for each in sightings):
         return False
-    return len(sightings) < 3 and not any(_lies_on_a_table(each.corners, photo) for each in sightings)
+    areas = sorted(area(each.corners) for each in sightings)
+    if len(areas) > 2 or (len(areas) == 2 and areas[0] > _TWINS * areas[1]):
+        return False
+    return not any(_lies_on_a_table(each.corners, photo) for each in sightings if area(each.corners) == areas[-1])
 
 
 def _lies_on_a_table(corners: AnyQuad, photo: Image) -> bool:
     height, width = photo.shape[:2]
-    share, sides, (_, _, across, down) = area(corners) / (height * width), sides_px(corners), bounding_box(corners)
-    like_the_photo = (down > across) == (height > width) and _CARD_SHAPES[0] < sides.min() / sides.max() < _CARD_SHAPES[
-        1
-    ]
-    return share > _SYMBOL and bool(share < _FRAME if like_the_photo else sides.max() < _PANEL * min(height, width))
+    share, sides, short = area(corners) / (height * width), sides_px(corners), min(height, width)
+    if sides.max() < _PANEL * short:
+        return share > _SYMBOL
+    _, _, across, down = bounding_box(corners)
+    in_the_middle = math.dist(centre(corners), (width / 2, height / 2)) < _OFF_CENTRE * short
+    return in_the_middle and (down > across) == (height > width) and share < _FRAME
 
 
 def _flat(photo: Image, corners: AnyQuad) -> Image:

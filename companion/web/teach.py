@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from companion.errors import UserError
 from companion.importing.incoming import one_line
+from companion.seating import SeatState
 from companion.session.session import StaleError
 from companion.storage.games import Way
 from companion.teaching.answers import usual_set
@@ -67,9 +68,12 @@ def seat(seat: int) -> ResponseReturnValue:
     if sitting is None or sitting.game.outcome or seat not in sitting.game.seats_in:
         return redirect(url_for("play.table"))
     crop, sight = seats.crop_at(sitting, seat), sitting.sights.get(seat)
-    codes = text_codes(sight.track.sighting) if crop and sight and sight.track else ()
-    letters = one_line(request.args.get("name", ""))
-    begun = Lesson(read_photo(crop) if crop else None, codes, letters, Turn(seat, sitting.step))
+    picture, track = read_photo(crop) if crop else None, sight.track if sight else None
+    # Whenever a card is taught, the camera takes another look at the other unknown ones.
+    if picture is None and track and sight and sight.state is SeatState.LOOKING and not sitting.hides(seat):
+        picture = track.crop
+    codes = text_codes(track.sighting) if track and picture is not None else ()
+    begun = Lesson(picture, codes, one_line(request.args.get("name", "")), Turn(seat, sitting.step))
     return redirect(url_for(".lesson", lesson_id=household.desk(classroom_of).begin(begun).id))
 
 

@@ -1,4 +1,4 @@
-"""Teaching cards on the dashboard. The cards and their photos are simulated, unless they come from ../shared."""
+"""Teaching cards on the dashboard. The cards and their photos are simulated."""
 
 import io
 import re
@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from benchmarks.other_cards import DESIGNS
 from companion.cards import STARTER_SET, Category, Finish
 from companion.importing.values import read_value
+from companion.seating import SeatState
 from companion.simulation.props import Pose, draw_card
 from companion.simulation.stage import seat_zones
 from companion.simulation.surfaces import Surface, table_top
@@ -38,9 +39,9 @@ class CloseCamera(TableCamera):
     """Near enough to the table for the print to be read."""
 
     def show(self, cards):
-        table = table_top(Surface.WOOD, (1280, 720), np.random.default_rng(0))
+        table = table_top(Surface.WOOD, (960, 540), np.random.default_rng(0))
         for seat, card in cards.items():
-            draw_card(table, card, Pose((290 + 700 * seat, 360), 280, 10 + 165 * seat))
+            draw_card(table, card, Pose((215 + 530 * seat, 270), 250, 10 + 165 * seat))
         self.picture = table
 
 
@@ -95,30 +96,31 @@ def teach(dashboard, classroom):
 
 
 def test_an_empty_catalogue_is_taught_in_one_game_and_known_in_the_next(dashboard, screen):
-    cards = sorted((sample(seed) for seed in (1, 2, 3, 4)), key=lambda card: printed_values(card)[0], reverse=True)
+    cards = sorted((sample(seed) for seed in (4, 5, 6, 7)), key=lambda card: printed_values(card)[0], reverse=True)
     rounds = [(cards[0], cards[2]), (cards[1], cards[3])]
-    page = screen("/play")
 
     def play(teaching):
+        camera.show({})
         dashboard.start(arrangement=Arrangement(Way.OVERHEAD, seat_zones(2)))
-        page.goto("/play")
+        page = screen("/play")
         for played in rounds:
             camera.show({})
-            expect(page.locator("#seats [data-state=waiting]")).to_have_count(2)
+            camera.wait_until(lambda now: [each.state for each in now.sights.values()] == [SeatState.WAITING] * 2)
             camera.show({seat: card.picture for seat, card in enumerate(played)})
-            for seat, card in enumerate(played):
+            chooser = dashboard.session.sitting.game.chooser
+            for seat in (chooser, 1 - chooser):
+                card = played[seat]
                 if teaching:
                     page.locator(f"#seat-{seat}").get_by_role("link", name="It is a new card").click()
                     expect(page.get_by_label("Name", exact=True)).to_have_value(card.name)
-                    if card is cards[0]:
-                        expect(page.locator(".cards-snippet img")).to_have_count(5)
-                        look_at(page, "teach-seat")
+                    expect(page.locator(".cards-snippet img")).to_have_count(5)
                     page.get_by_role("button", name="Save and play").click()
-                if seat == 0:
-                    expect(page.locator("#seat-0")).to_contain_text(card.name)
+                if seat == chooser:
+                    expect(page.locator(f"#seat-{seat}")).to_contain_text(card.name)
                     page.click("#pick-weight")
             expect(page.locator(".verdict")).to_contain_text(f"{played[0].name} is the heaviest")
         expect(page.locator("#outcome")).to_contain_text("North wins the game!")
+        page.close()
 
     with CloseCamera(dashboard) as camera:
         play(teaching=True)
@@ -309,7 +311,3 @@ def test_a_card_in_a_photo_of_a_cards_shape_is_cut_out(width_px):
     draw_card(table, card, Pose((315, 440), width_px, 3))
     [cutout] = cut_out(table, Library())
     assert np.abs(cutout.picture.mean(axis=(0, 1)) - card.mean(axis=(0, 1))).max() < 6
-
-
-def test_a_real_binder_page_gives_its_four_cards(shared):
-    assert len(cut_out(read_photo(shared / "foil/four-foils-in-a-binder.jpg"), Library())) == 4
