@@ -11,7 +11,7 @@ from recognition.types import CARD_SIZE_PX, Image, Reference
 
 
 def open_library(catalogue: Catalogue) -> Library:
-    library = Library(catalogue.database.path.parent / "cache")
+    library = Library(catalogue.database.cache_folder)
     teach_library(library, catalogue)
     return library
 

@@ -20,7 +20,7 @@ from companion.wording.refusals import explain_refusal
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line a round, then one for the result.")
 def command(path: Path, as_json: bool) -> None:
     """Judge the game in a game file, round by round."""
-    file = GameFile(path)
+    file = GameFile.read(path)
     decision = begin(file.setup)
     if isinstance(decision, Refusal):
         raise UserError(f"{path}: {explain_refusal(decision, file.setup)}")

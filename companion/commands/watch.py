@@ -39,7 +39,7 @@ class _UndecidedError(Exception):
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line a round, then one for the result.")
 def command(video: str, path: Path, as_json: bool) -> None:
     """Referee a recorded game, with the categories taken from a game file."""
-    file = GameFile(path)
+    file = GameFile.read(path)
     with closing(Database(Path(":memory:"))) as database, closing(open_source(video)) as source:
         session = Session(database)
         session.start(

@@ -20,9 +20,14 @@ MOST_BYTES = 20_000_000
 
 
 class GameFile:
-    def __init__(self, path: Path) -> None:
+    @classmethod
+    def read(cls, path: Path) -> "GameFile":
+        with path.open("rb") as file:
+            return cls(path, file.read(MOST_BYTES + 1))
+
+    def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
-        self.entry = _parse(path)
+        self.entry = _parse(path, data)
         self.cards = {entry.id: _card(entry) for entry in self.entry.cards}
         if repeated := _repeated([entry.id for entry in self.entry.cards]):
             raise UserError(f'{path}: two cards have the id "{repeated}".')
@@ -87,9 +92,7 @@ def _card(entry: CardEntry) -> Card:
     return Card(entry.id, name, animal, weight, speed, lifespan, population, entry.earth)
 
 
-def _parse(path: Path) -> GameEntry:
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
+def _parse(path: Path, data: bytes) -> GameEntry:
     if not data.strip():
         raise UserError(f"{path} is empty.")
     if len(data) > MOST_BYTES:

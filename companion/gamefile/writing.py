@@ -6,7 +6,6 @@ from dataclasses import asdict, replace
 from functools import reduce
 from itertools import zip_longest
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from companion.cards import Card, Copy
@@ -54,13 +53,7 @@ def write_game(events: Sequence[Event]) -> str:
 
 def _replayed(text: str) -> Iterator[Event]:
     """What `replay` makes of the file, apart from check-ins and prizes, as far as the referee accepts it."""
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch) / "game.json"
-        path.write_text(text, encoding="utf-8")
-        try:
-            file = GameFile(path)
-        except UserError as error:
-            raise UserError(f"This game cannot be exported. {str(error).replace(str(path), 'It')}") from error
+    file = GameFile(Path("The exported game"), text.encode())
     started = GameStarted(file.setup)
     game = replay([started])
     yield started

@@ -31,6 +31,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.cache_folder = path.parent / "cache"  # for what can be worked out again
         self._lock = threading.RLock()
         path.parent.mkdir(parents=True, exist_ok=True)
         with self._explained():

@@ -3,7 +3,6 @@
 import random
 
 from companion.cards import STARTER_SET, Card, Category
-from companion.errors import UserError
 from companion.printing.tokens import token_picture
 from companion.referee.prompt import prompt
 from companion.referee.setup import Mode, Setup
@@ -15,14 +14,14 @@ from companion.storage.catalogue import Catalogue
 from companion.storage.games import Arrangement, Way
 from companion.storage.players import guests
 from recognition.photos import read_photo
+from recognition.types import UnreadableError
 
 _SETUP = Setup(("Fox", "Owl", "Frog"), deck_size=4, mode=Mode.COMPETITION)
 _CARDS_DEALT = len(_SETUP.players) * _SETUP.deck_size
 
 
 def start_demo(session: Session) -> None:
-    if len(_pack(session.catalogue)) < _CARDS_DEALT:
-        raise UserError("The demo plays with the starter set, and too few of its cards are left in the catalogue.")
+    _pack(session.catalogue)  # refuses before a game is logged
     arrangement = Arrangement(Way.OVERHEAD, demo_zones(len(_SETUP.players)))
     session.start(_SETUP, guests(_SETUP.players), arrangement, simulated=True)
 
@@ -62,7 +61,10 @@ def _deal(sitting: Sitting, catalogue: Catalogue) -> Deal:
 
 def _pack(catalogue: Catalogue) -> list[Card]:
     pictured = {view.card_id for view in catalogue.views()}
-    return [card for card in catalogue.cards(STARTER_SET) if card.id in pictured]
+    pack = [card for card in catalogue.cards(STARTER_SET) if card.id in pictured]
+    if len(pack) < _CARDS_DEALT:
+        raise UnreadableError("The demo plays with the starter set, and too few of its cards are left.")
+    return pack
 
 
 def _cards_beaten(card: Card, category: Category) -> int:

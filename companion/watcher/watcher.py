@@ -49,7 +49,7 @@ class Watcher:
         self.trouble: str | None = None
         self.seeing = False
         self._session = session
-        self._library = Library(session.database.path.parent / "cache")
+        self._library = Library(session.database.cache_folder)
         self._library_lock = threading.RLock()
         self._taught_revision = -1
         self._pipeline = Pipeline(self._library)

@@ -83,7 +83,7 @@ def remove_pictures() -> ResponseReturnValue:
         if which is _Pictures.ALL:
             delete_views(household.catalogue, {card.id for card in starter_cards()})
     if which is _Pictures.ALL:
-        cache = household.database.path.parent / "cache"  # holds a small copy of each reference picture
+        cache = household.database.cache_folder  # holds a small copy of each reference picture
         with household.watcher.library():  # so that nothing is being written there
             if cache.exists():
                 shutil.rmtree(cache)
