@@ -70,5 +70,5 @@ def test_a_card_that_was_edited_and_came_round_again_is_refused_by_name():
 def test_a_value_that_the_format_cannot_hold_is_refused():
     table = Table()
     table.play("speed", animal("krill", population=10**70), HARE)
-    with pytest.raises(UserError, match=r"cannot be exported.*population: has more than 60 digits"):
+    with pytest.raises(UserError, match=r"exported game.*population: has more than 60 digits"):
         write_game(table.events)
