@@ -59,10 +59,10 @@ def _lies_on_a_table(corners: AnyQuad, photo: Image) -> bool:
     height, width = photo.shape[:2]
     share, sides, short = area(corners) / (height * width), sides_px(corners), min(height, width)
     if sides.max() < _PANEL * short:
-        return share > _SYMBOL
+        return bool(share > _SYMBOL)
     _, _, across, down = bounding_box(corners)
     in_the_middle = math.dist(centre(corners), (width / 2, height / 2)) < _OFF_CENTRE * short
-    return in_the_middle and (down > across) == (height > width) and share < _FRAME
+    return bool(in_the_middle and (down > across) == (height > width) and share < _FRAME)
 
 
 def _flat(photo: Image, corners: AnyQuad) -> Image:
