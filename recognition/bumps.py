@@ -23,9 +23,10 @@ _TREMBLE_PX = 4  # anything less is steadied and not reported
 _MAX_ZOOM = 1.25
 _SPREAD_SHARE = 0.25  # of the frame's long side: further than one card reaches
 _UNEXPLAINED_SHARE = 0.01  # of the picture
-_OTHER_VIEW_SHARE = 0.75
+_OTHER_VIEW_SHARE = 0.55  # of the picture changed: more than ten arms cover
+_OTHER_GRAIN_SHARE = 0.3  # likewise, when the grain of the table has gone too
 _CALM_S, _RETRY_S = 0.1, 0.3
-_GIVE_UP_S = 4  # long enough for somebody to lean over the table and back
+_GIVE_UP_S = 3.5  # long enough for somebody to lean over the table and back
 _RENEW_EVERY_S, _OLD_S = 0.4, 10
 
 _IDENTITY = np.eye(2, 3)
@@ -87,7 +88,8 @@ class Steadier:
         if mapping is not None and (marks.textured or (calm and marks.unexplained(now, mapping) < _UNEXPLAINED_SHARE)):
             self.mapping = mapping
             return Camera.MOVED
-        if held < _LOST_SHARE and (marks.bold or marks.unexplained(now, self.mapping) > _OTHER_VIEW_SHARE):
+        other_view = _OTHER_GRAIN_SHARE if marks.textured else _OTHER_VIEW_SHARE
+        if held < _LOST_SHARE and (marks.bold or marks.unexplained(now, self.mapping) > other_view):
             self._unsure_since = unsure_since
             return Camera.LOST if time - unsure_since > _GIVE_UP_S else Camera.UNSURE
         return Camera.STEADY
