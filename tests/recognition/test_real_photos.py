@@ -5,7 +5,7 @@ from benchmarks.decks import library_of, real_pictures, references_of
 from benchmarks.hard_plays import play
 from benchmarks.photos import names, real_scenes
 from recognition.codes import read_codes
-from recognition.geometry import overlap
+from recognition.geometry import overlap, share_inside
 from recognition.identify import identify
 from recognition.library import Library
 
@@ -52,7 +52,9 @@ def test_nothing_is_named_from_one_or_two_other_references(scenes, holding):
 
 def test_the_card_is_cut_out_of_its_slab(scenes):
     (card,) = identify(next(each.image for each in scenes if "slab" in each.name), Library())
-    assert overlap(card.corners, [(105, 450), (965, 450), (965, 1520), (105, 1520)]) > 0.8  # model-labelled
+    edge = [(84, 446), (1024, 446), (932, 1522), (182, 1522)]  # model-labelled; the black border is a fifth of it
+    assert share_inside(card.corners, edge) > 0.95
+    assert overlap(card.corners, edge) > 0.75
 
 
 @pytest.mark.parametrize("family", [(91, 92, 93, 94, 95), (73, 75, 81, 86, 89)], ids=["energy", "spirit link"])
