@@ -142,12 +142,10 @@ class Catalogue:
 
     def drop_view(self, card_id: str, jpeg: bytes) -> bool:
         """Whether this was a further view of the card. Its first is kept, so that it can still be recognised."""
-        digest = hashlib.sha256(jpeg).hexdigest()
-        if View(card_id, digest) not in self.views(card_id)[1:]:
-            return False
-        with self.changing() as sql:
-            sql.execute("DELETE FROM views WHERE card_id = ? AND digest = ?", (card_id, digest))
-        return True
+        view = View(card_id, hashlib.sha256(jpeg).hexdigest())
+        if further := view in self.views(card_id)[1:]:
+            self.remove_view(view)
+        return further
 
     def views(self, card_id: str | None = None) -> list[View]:
         where, parameters = _of_card(card_id)
