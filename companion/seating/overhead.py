@@ -15,6 +15,7 @@ _FREE_S = 0.05  # at rest, for a card with no hand on it
 _HELD_S = 0.7  # under a hand, which may be on its way to another seat
 _SWEPT_S = 0.6  # more, for a card that was judged in another seat just now, and may be on its way to a pile
 _QUESTION_S = 1  # before asking about a card or two: they may be down for only two seconds
+_START_S = 0.5  # the first looks at the table take this long
 _ON_IT = 0.9  # of an unnamed outline inside a judged card: that card, with something lying on it
 _BUSY_CARDS = 0.3  # this much of a card's area, covered, is not an empty seat
 _USUAL_CARD_SHARE = 0.01  # of the frame, until a card has been seen
@@ -33,6 +34,7 @@ class Seating:
     def __init__(self, zones: Mapping[int, Zone]) -> None:
         self.zones = dict(zones)
         self.lost = False
+        self._started_at = float("inf")
         self._seats = {number: _Seat() for number in zones}
         self._bumps = BumpLog()
         self._owners: dict[Point, int | None] = {}  # kept from scene to scene, as cards mostly lie still
@@ -40,6 +42,7 @@ class Seating:
         self._card_share = _USUAL_CARD_SHARE
 
     def observe(self, scene: Scene) -> dict[int, SeatSight]:
+        self._started_at = min(self._started_at, scene.time)
         self._follow_camera(scene)
         if self.lost:
             return dict.fromkeys(self.zones, SeatSight(SeatState.WAITING))
@@ -105,6 +108,9 @@ class Seating:
             if seat.tracks:
                 return SeatSight(SeatState.JUDGED, seat.tracks[-1])
             return SeatSight(SeatState.HAND if seat.busy else SeatState.WAITING)
+        # Something unnamed that lay there before play began, such as a deck or a pattern, yields to a card laid since.
+        if any(each.since > self._started_at + _START_S for each in fresh):
+            fresh = [each for each in fresh if each.sighting.card_id or each.since > self._started_at + _START_S]
         track = fresh[-1]
         # A judged thing that was never named may be a deck or a coaster that is there to stay.
         rivals = [
