@@ -6,7 +6,17 @@ import cv2
 import numpy as np
 
 from recognition.evidence import Evidence
-from recognition.geometry import Quad, as_corners, as_quad, bounding_box, clip_box, overlap, share_inside, width_px
+from recognition.geometry import (
+    Quad,
+    area,
+    as_corners,
+    as_quad,
+    bounding_box,
+    clip_box,
+    overlap,
+    share_inside,
+    width_px,
+)
 from recognition.motion import Backdrop
 from recognition.scene import Track
 from recognition.thumbnail import Mask, Thumbnail, as_mask, filled, grown, share, without_specks
@@ -35,6 +45,7 @@ class Lying:
     def __init__(self, evidence: Evidence, quad: Quad, now: Thumbnail, loose: bool) -> None:
         self.evidence, self.loose = evidence, loose
         self.touched = False
+        self.laid = True
         self.looks = int(evidence.sighting.card_id is None)  # searches since anything happened to it
         self.looked_at = evidence.seen_at
         self.place(quad, now)
@@ -96,6 +107,11 @@ class Lying:
         renamed = sighting.card_id is not None and fit > _SAME_PLACE and not self._disturbed
         return sighting.card_id == known.card_id or renamed
 
+    def has_piece(self, quad: Quad) -> bool:
+        """Whether an unnamed outline is only some of this card, as when the edge of a search cuts it."""
+        smaller = area(quad) < _SAME_PLACE * area(self.quad)
+        return smaller and not self.hidden and share_inside(quad, self.quad) > _SAME_PLACE
+
     def accounts_for(self, quad: Quad) -> bool:
         """Whether an unnamed outline is only this card, or some of it."""
         inside = max(share_inside(quad, self.quad), share_inside(self.quad, quad)) > _PART_SHARE
@@ -135,4 +151,5 @@ class Lying:
         self.evidence.sighting = replace(self.evidence.sighting, corners=corners)
 
     def track(self) -> Track:
-        return self.evidence.track(hidden=self.hidden or self.in_doubt, touched=self.touched, settled=self.settled)
+        track = self.evidence.track(hidden=self.hidden or self.in_doubt, touched=self.touched, settled=self.settled)
+        return replace(track, laid=self.laid)

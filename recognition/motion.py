@@ -15,6 +15,8 @@ _AROUND_PX, _SAME_COLOUR_LEVELS, _SAME_COLOUR_SHARE = 10, 12, 0.85
 _MIN_LEFT_PX = 12
 _CLUTTER_S = 8  # what is no card and lies still for this long counts as table
 _CLUTTER_ON_CARD_S = 120  # over a card it is probably a hand, so it gets far longer
+_TABLE_SHARE = 0.2  # of an outline, foreign; a pale card on a pale table has at least its picture
+_SAME_PATTERN = 0.85  # correlation; cloth or grain in a shadow keeps over 0.9
 _LEARN_EVERY_S, _LEARN_RATE = 1, 0.25
 
 
@@ -79,6 +81,15 @@ class Backdrop:
             self._learned_at = motion.time
             blend = Thumbnail(cv2.addWeighted(self.picture.image, 1 - _LEARN_RATE, now.image, _LEARN_RATE, 0))
             self.picture = self.picture.patched(blend, ~grown(self.foreign | moving | in_view | hidden, 3))
+
+    def shows_in(self, now: Thumbnail, region: Mask) -> bool:
+        """Whether this is only the table, even if it is in shadow."""
+        if share(self.foreign, region) < _TABLE_SHARE:
+            return True
+        inside = grown(~region, 1) == 0
+        was, seen = (each.soft[inside].astype(np.float32)[None] for each in (self.picture, now))
+        darker = was.size > 1 and seen.mean() < 0.9 * was.mean() and min(was.std(), seen.std()) > 1
+        return bool(darker and cv2.matchTemplate(was, seen, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_PATTERN)
 
     def _has_left(self, outline: np.ndarray, now: Thumbnail, in_view: Mask) -> bool:
         rim = np.zeros_like(in_view)

@@ -27,6 +27,7 @@ class Track:
     hidden: bool = False  # something is over it, or it has gone and the table has not shown yet
     touched: bool = False  # something that is no card, such as a hand, reaches it
     settled: bool = False  # looking longer will tell no more
+    laid: bool = True  # if not, the table has always looked like this here, shadows apart
 
 
 @dataclass(frozen=True, eq=False)

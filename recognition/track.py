@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -24,7 +25,6 @@ _LOOK_AGAIN_S = 0.3  # at a card that is not named yet
 _PASSING_SHARE = 0.12  # of an outline, moving
 _PASSING_NAMED_SHARE = 0.5  # a hand is often still leaving a card that can be named already
 _VANISHED_SHARE = 0.4  # of a card changed, with nothing reaching over it
-_TABLE_SHARE = 0.2  # an outline seen once, with less of it foreign than this, was a pattern in the cloth
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +83,7 @@ class Tracker:
                 card.in_doubt, card.looks = True, 0
         self._look(now)
         self._feel()
+        self._tell_from_table(now)
 
     def follow(self, mapping: np.ndarray, now: Moment) -> None:
         """The camera has moved, and `mapping` takes the old thumbnail to the new."""
@@ -99,6 +100,13 @@ class Tracker:
         self.busy = self.backdrop.foreign & ~self.footprints(hidden=False)
         for card in self.cards:
             card.feel(self.busy)
+
+    def _tell_from_table(self, now: Moment) -> None:
+        named = [card for card in self.cards if card.evidence.sighting.card_id]
+        for card in self.cards:
+            if card not in named and not card.hidden:
+                own = reduce(cv2.subtract, (each.footprint for each in named), card.footprint)
+                card.laid = not self.backdrop.shows_in(now.thumbnail, np.asarray(own, np.uint8))
 
     def _look(self, now: Moment) -> None:
         moving, time = self.motion.within(), now.frame.time
@@ -161,15 +169,19 @@ class Tracker:
 
     def _is_pattern(self, quad: Quad, now: Moment) -> bool:
         """Whether an outline was there all along, in the colours of the table round it: some checks of a cloth."""
-        footprint, foreign = filled(quad, now.thumbnail.size), self.backdrop.foreign
-        unchanged = footprint.any() and share(foreign, footprint) < _TABLE_SHARE
-        return bool(unchanged) and matches_surroundings(now.thumbnail, quad, foreign)
+        footprint = filled(quad, now.thumbnail.size)
+        unchanged = footprint.any() and self.backdrop.shows_in(now.thumbnail, footprint)
+        return bool(unchanged) and matches_surroundings(now.thumbnail, quad, self.backdrop.foreign)
 
     def _take(self, sighting: Sighting, quad: Quad, loose: bool, now: Moment) -> None:
         others = [card for card in self.cards if card.loose == loose and overlap(card.quad, quad) > 0]
+        if not (sighting.card_id or loose) and any(card.has_piece(quad) for card in others):
+            return
         nearest = max(others, key=lambda card: overlap(card.quad, quad), default=None)
         if nearest and nearest.is_seen_in(sighting, quad):
             nearest.renew(sighting, quad, now.frame, now.thumbnail)
+            pieces = [card for card in others if not card.evidence.sighting.card_id and nearest.has_piece(card.quad)]
+            self.cards = [card for card in self.cards if card not in pieces]
         elif sighting.card_id or loose or not any(card.accounts_for(quad) for card in others):
             self.cards = [card for card in self.cards if card not in others or not card.gives_way_to(quad)]
             self.cards.append(Lying(Evidence(sighting, now.frame), quad, now.thumbnail, loose))
@@ -179,7 +191,7 @@ class Tracker:
     def _missed(self, card: Lying, now: Moment) -> None:
         """It was searched for and not found as itself."""
         evidence = card.evidence
-        is_table = share(self.backdrop.foreign, card.footprint) < _TABLE_SHARE
+        is_table = self.backdrop.shows_in(now.thumbnail, card.footprint)
         if card.hidden and (card.changed_share > _VANISHED_SHARE or card.loose):
             self.cards.remove(card)
             self._unsearched |= card.footprint

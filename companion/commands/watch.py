@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from companion.cards import Category
 from companion.errors import UserError
 from companion.gamefile.account import print_result, print_round
 from companion.gamefile.reading import GameFile
@@ -14,6 +15,7 @@ from companion.gamefile.table import library_of, zones_of
 from companion.referee.commands import Objection, PlayRound
 from companion.referee.events import RoundJudged
 from companion.seating import SeatState
+from companion.seating.unjudged import Unjudged
 from companion.session.session import Session
 from companion.session.sitting import Sitting
 from companion.storage.database import Database
@@ -26,7 +28,7 @@ from recognition.sources import Source, open_source
 from recognition.types import Frame
 
 _AFTER_END_S = [step / 10 for step in range(1, 13)]  # long enough for cards that landed in the last frame to be named
-_MISSED_S = 1  # of every seat being taken, with no verdict
+_QUESTIONS = {SeatState.UNSURE: "The camera is not sure.", SeatState.CROWDED: "Two cards lie there."}
 
 
 class _UndecidedError(Exception):
@@ -79,51 +81,52 @@ def _watch_round(
     order: PlayRound, frames: Iterator[tuple[Frame, float]], pipeline: Pipeline, session: Session
 ) -> tuple[RoundJudged, float] | None:
     """The verdict and its time, or None if the video ends first."""
-    step = _sitting(session).step
-    if order.category:
-        session.amend(replace(_sitting(session).draft, category=order.category))
-    full_since, missed = None, None
+    step, unjudged = _sitting(session).step, Unjudged()
     for frame, time in frames:
         look(frame, pipeline, session)
+        if order.category and _sitting(session).step == step:
+            _pick(order.category, session)
         sitting = _sitting(session)
         if sitting.question and sitting.question.objection is Objection.IRREGULAR:
             session.amend(replace(sitting.draft, allow_irregular=True))
             sitting = _sitting(session)
         if sitting.step != step:
+            if unjudged.differs_from({play.seat: play.card.id for play in sitting.game.rounds[-1].plays}):
+                break
             if order.overruled:
                 session.overrule(order.overruled)
             return _sitting(session).game.rounds[-1], time
-        _stop_if_stuck(sitting, ended=frame.time > time)
-        # Going on past a round that was played and not judged would give every later round the wrong category.
-        states = {seat: sight.state for seat, sight in sitting.sights.items()}
-        if missed is not None and SeatState.NAMED not in states.values() and SeatState.WAITING in states.values():
-            raise _UndecidedError(f"Which card did {sitting.game.setup.players[missed]} play? It was not seen well.")
-        unnamed = [seat for seat, state in states.items() if state is not SeatState.NAMED]
-        if len(unnamed) == len(states) or {SeatState.WAITING, SeatState.JUDGED} & set(states.values()):
-            full_since = None
-        elif full_since is None:
-            full_since = time
-        elif unnamed and time - full_since >= _MISSED_S:
-            missed = unnamed[0]
-    return None
+        _stop_if_stuck(sitting)
+        if frame.time == time and unjudged.is_over(sitting.sights, time):
+            break
+    else:
+        if unjudged.state not in _QUESTIONS:
+            return None
+    # Going on past a round that was played and not judged would give every later round the wrong category.
+    player = _sitting(session).game.setup.players[unjudged.seat]
+    raise _UndecidedError(f"Which card did {player} play? {_QUESTIONS.get(unjudged.state, 'It was not seen well.')}")
 
 
-def _stop_if_stuck(sitting: Sitting, ended: bool) -> None:
+def _pick(category: Category, session: Session) -> None:
+    """Only once the chooser's card is known, since Earth needs no category and ignores a barred one."""
+    sitting = _sitting(session)
+    draft, game = sitting.draft, sitting.game
+    if draft.category is category:
+        return
+    if draft.category:  # from a token in the picture
+        session.amend(replace(draft, category=None))
+    if draft.card(game.chooser) and draft.prompt(game).needs_category:
+        session.pick(category)
+
+
+def _stop_if_stuck(sitting: Sitting) -> None:
     game = sitting.game
-    if sitting.notice:
-        raise UserError(sitting.notice)
     if sitting.question:
         raise _UndecidedError(explain_refusal(sitting.question, game.setup))
     if sitting.finding_zones:
         raise _UndecidedError("The camera was moved. Where are the seats now?")
     if len(sitting.draft.entries) == len(game.seats_in):
         raise _UndecidedError(f"Which category does {game.setup.players[game.chooser]} pick?")
-    states = {seat: sight.state for seat, sight in sitting.sights.items()}
-    if not ended and states and set(states.values()) <= {SeatState.NAMED, SeatState.UNSURE, SeatState.CROWDED}:
-        for seat, state in states.items():
-            if state is not SeatState.NAMED:
-                cause = "Two cards lie there." if state is SeatState.CROWDED else "The camera is not sure."
-                raise _UndecidedError(f"Which card does {game.setup.players[seat]} play? {cause}")
 
 
 def _sitting(session: Session) -> Sitting:

@@ -17,6 +17,8 @@ _SWEPT_S = 0.6  # more, for a card that was judged in another seat just now, and
 _QUESTION_S = 1  # before asking about a card or two: they may be down for only two seconds
 _START_S = 0.5  # the first looks at the table take this long
 _ON_IT = 0.9  # of an unnamed outline inside a judged card: that card, with something lying on it
+_PART_OF_IT = 0.6  # of one outline inside another
+_CARD_SIZES = (0.45, 2.2)  # times the area of a named card beside it; a corner under a thumb or a holder stays within
 _BUSY_CARDS = 0.3  # this much of a card's area, covered, is not an empty seat
 _USUAL_CARD_SHARE = 0.01  # of the frame, until a card has been seen
 
@@ -26,6 +28,7 @@ class _Seat:
     tracks: list[Track] = field(default_factory=list)
     busy: bool = True
     judged: dict[int, Track] = field(default_factory=dict)  # since the seat was last seen empty
+    scenery: dict[int, Track] = field(default_factory=dict)  # unnamed things that a card has been played beside
     blind: bool = False  # it was judged while the camera could not see what lay there
     question_since: float | None = None
 
@@ -51,7 +54,7 @@ class Seating:
             place: self._owners[place] if place in self._owners else self._owner(place) for place, _ in places
         }
         for number, seat in self._seats.items():
-            seat.tracks = [track for place, track in places if self._owners[place] == number]
+            seat.tracks = self._cards_among([track for place, track in places if self._owners[place] == number], seat)
             self._arm(seat, self.zones[number], scene)
         return {number: self._sight(seat, self.zones[number], scene) for number, seat in self._seats.items()}
 
@@ -73,6 +76,22 @@ class Seating:
         deepest, number = max(((depth(zone, place), number) for number, zone in self.zones.items()), default=(-1, 0))
         return number if deepest >= 0 else None
 
+    def _cards_among(self, tracks: list[Track], seat: _Seat) -> list[Track]:
+        """An unnamed outline may be a pattern, a shadow, a deck or a piece of a card. Those yield to a real card."""
+        named = [track for track in tracks if track.sighting.card_id and not track.hidden]
+        if named:
+            seat.scenery = {each.id: each for each in tracks if self._was_there(each) or _is_scenery(each, seat)}
+        cards = [
+            track
+            for track in tracks
+            if not _is_scenery(track, seat) and not any(_is_scrap_beside(track, card) for card in named)
+        ]
+        laid = [track for track in cards if not self._was_there(track)]
+        return laid or sorted(cards, key=lambda track: (track.id in seat.judged, area(track.sighting.corners)))[-1:]
+
+    def _was_there(self, track: Track) -> bool:
+        return not track.sighting.card_id and (not track.laid or track.since <= self._started_at + _START_S)
+
     def _arm(self, seat: _Seat, zone: Zone, scene: Scene) -> None:
         """Forgets what was judged once the seat has been seen empty."""
         for track in seat.tracks:
@@ -84,7 +103,8 @@ class Seating:
         seat.busy = not seat.tracks and scene.busy_share(zone) > limit
         seat.blind &= seat.busy
         # Only round where the card lay, since an elbow may rest in a corner of the zone all evening.
-        if not seat.tracks and all(
+        empty = all(self._was_there(track) and not self._is_judged(track, seat, scene) for track in seat.tracks)
+        if empty and all(
             scene.busy_share(zone, surroundings(track, scene, 1.3)) <= limit for track in seat.judged.values()
         ):
             seat.judged = {}
@@ -108,9 +128,6 @@ class Seating:
             if seat.tracks:
                 return SeatSight(SeatState.JUDGED, seat.tracks[-1])
             return SeatSight(SeatState.HAND if seat.busy else SeatState.WAITING)
-        # Something unnamed that lay there before play began, such as a deck or a pattern, yields to a card laid since.
-        if any(each.since > self._started_at + _START_S for each in fresh):
-            fresh = [each for each in fresh if each.sighting.card_id or each.since > self._started_at + _START_S]
         track = fresh[-1]
         # A judged thing that was never named may be a deck or a coaster that is there to stay.
         rivals = [
@@ -134,6 +151,24 @@ class Seating:
         twins = [each for each in self._just_judged if each.sighting.card_id == track.sighting.card_id]
         swept = twins and all(depth(zone, place_of(each, scene)) < 0 for each in twins)
         return (_HELD_S if track.touched else _FREE_S) + (_SWEPT_S if swept else 0)
+
+
+def _is_scenery(track: Track, seat: _Seat) -> bool:
+    """A deck is found afresh when a card is drawn from it."""
+    return not track.sighting.card_id and any(
+        track.id == other.id
+        or (
+            share_inside(track.sighting.corners, other.sighting.corners) > _PART_OF_IT
+            and look_alike(track.crop, other.crop)
+        )
+        for other in seat.scenery.values()
+    )
+
+
+def _is_scrap_beside(track: Track, card: Track) -> bool:
+    outline, whole = track.sighting.corners, card.sighting.corners
+    part = max(share_inside(outline, whole), share_inside(whole, outline)) > _PART_OF_IT
+    return not track.sighting.card_id and (part or not _CARD_SIZES[0] < area(outline) / area(whole) < _CARD_SIZES[1])
 
 
 def _may_be(track: Track, other: Track) -> bool:

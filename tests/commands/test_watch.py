@@ -1,10 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.filmed_games import cards_played, code_designs, deal, film_rounds, picture_designs, watch, write_game
 from companion.simulation.film import Style
-from tests.seating.helpers import SMALL
+from tests.seating.helpers import POPPING, SMALL
 
 
 @pytest.fixture(scope="module")
@@ -78,3 +79,18 @@ def test_a_video_that_is_cut_short_gives_its_rounds_and_then_says_so(designs, tm
     result = companion("watch", video, "--game", write_game(tmp_path / "game.json", film, designs, 2), "--json")
     assert (result.exit_code, len(result.stdout.splitlines())) == (2, 1)
     assert "truncated" in result.stderr
+
+
+@pytest.mark.parametrize("earth", [False, True])
+def test_a_barred_category_is_refused_unless_the_chooser_shows_earth(designs, tmp_path, companion, earth):
+    a, b, c, d = designs
+    film = film_rounds(designs, [[b, a], [d, c]], replace(SMALL, **POPPING, fps=5, starts_down=True))
+    path = write_game(tmp_path / "game.json", film, designs, 2)
+    game = json.loads(path.read_text()) | {"mode": "competition", "rounds": [{"category": "speed"}] * 2}
+    if earth:
+        game["cards"][-1] = {"id": d, "name": "Earth", "earth": True, **designs[d].known_by}
+    path.write_text(json.dumps(game))
+    result = companion("watch", film.save(tmp_path / "game.mp4"), "--game", path, "--json")
+    winners = [json.loads(line).get("winners") for line in result.stdout.splitlines()[:2]]
+    assert (result.exit_code, winners) == ((0, [["seat 0"]] * 2) if earth else (2, [["seat 0"]]))
+    assert ("Round 2" in result.stderr and "B1" in result.stderr) is not earth

@@ -14,6 +14,12 @@ from recognition.types import Reference
 SMALL = Style(size=(800, 450), fps=8, card_share=0.28, discard_pile=False, down_s=1.6)
 CARDS = {card.animal: card for card in starter_cards()[:40:8]}
 A, B, C, D, STRANGER = CARDS
+POPPING = {"hands": False, "reach_s": 0, "scatter": 0, "out_of_step_s": 0}
+
+
+def beside(pose, across, down=0):
+    """Moved by so many card widths."""
+    return replace(pose, centre=(pose.centre[0] + across * pose.width_px, pose.centre[1] + down * pose.width_px))
 
 
 @cache

@@ -10,14 +10,22 @@ from companion.simulation.props import SKINS
 from companion.simulation.surfaces import Surface
 from recognition.pipeline import Pipeline
 from recognition.types import Frame
-from tests.seating.helpers import STRANGER, A, B, C, D, filmed, library, library_of, picture, play, references, watch
-
-POPPING = {"hands": False, "reach_s": 0, "scatter": 0, "out_of_step_s": 0}
-
-
-def beside(pose, across, down=0):
-    """Moved by so many card widths."""
-    return replace(pose, centre=(pose.centre[0] + across * pose.width_px, pose.centre[1] + down * pose.width_px))
+from tests.seating.helpers import (
+    POPPING,
+    STRANGER,
+    A,
+    B,
+    C,
+    D,
+    beside,
+    filmed,
+    library,
+    library_of,
+    picture,
+    play,
+    references,
+    watch,
+)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,104 @@
+"""Unnamed outlines that are no card: a pattern, a shadow, a deck, a piece of a card."""
+
+from dataclasses import replace
+from random import Random
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.other_cards import DESIGNS
+from companion.printing.face import back_picture
+from companion.seating import Seating, SeatSight, SeatState
+from companion.seating.unjudged import Unjudged
+from companion.simulation.props import Pose, draw_card
+from companion.simulation.stage import seat_zones
+from companion.simulation.surfaces import Surface, table_top
+from recognition.library import Library
+from recognition.motion import Backdrop, Motion
+from recognition.pipeline import Pipeline, Scene, Track
+from recognition.thumbnail import Thumbnail, filled
+from recognition.types import Frame, Sighting
+from tests.seating.helpers import POPPING, A, B, beside, filmed, picture, references, watch
+
+PLACE = Pose((280, 260), 100)
+
+
+def track(number, name=None, pose=PLACE, **facts):
+    crop = np.random.default_rng(number).integers(256, size=(44, 32, 3), dtype=np.uint8)
+    return Track(number, Sighting(pose.corners(), name), crop, **{"since": 2, "settled": True} | facts)
+
+
+@pytest.mark.parametrize(
+    ("outline", "state"),
+    [
+        (track(2, None, beside(PLACE, 0, 2), laid=False), SeatState.NAMED),
+        (track(2, None, beside(PLACE, 0, 2), laid=False, hidden=True), SeatState.NAMED),
+        (track(2, None, beside(PLACE, 0, 2), since=0.3), SeatState.NAMED),
+        (track(2, None, replace(PLACE, width_px=75)), SeatState.NAMED),
+        (track(2, None, replace(beside(PLACE, 0, 2), width_px=50)), SeatState.NAMED),
+        (track(2, None, beside(PLACE, 0, 2)), SeatState.CROWDED),
+    ],
+    ids=["cloth", "cloth under a hand", "there before", "a piece of it", "far too small", "a second card"],
+)
+def test_only_a_second_card_keeps_a_named_one_from_counting(outline, state):
+    seating = Seating(seat_zones(2))
+    seating.observe(Scene(0, (1280, 720)))
+    sights = [seating.observe(Scene(time, (1280, 720), (track(1, A), outline))) for time in (3, 5)]
+    assert sights[-1][0].state is state
+
+
+def test_a_deck_in_the_seat_lets_the_same_card_count_twice():
+    film = filmed((A, B), (A, B), **POPPING, card_share=0.22)
+    film.stage.put(back_picture(200), replace(beside(film.pose(0), 0, 1.15), turn_deg=90))
+    assert watch(film).verdicts == [(A, B), (A, B)]
+
+
+def test_a_shadow_on_cloth_is_the_table_and_a_card_is_not():
+    table, pose = table_top(Surface.CLOTH, (320, 180), np.random.default_rng(0)), Pose((160, 90), 40)
+    region, covered = filled(np.array(pose.corners()), (320, 180)), table.copy()
+    draw_card(covered, picture(A), pose)
+    for image, is_table in ((cv2.copyTo(table // 2, region, table.copy()), True), (covered, False)):
+        now, backdrop = Thumbnail(image), Backdrop(Thumbnail(table), 0)
+        backdrop.see(now, Motion(now, 0), region, region)
+        assert backdrop.shows_in(now, region) is is_table
+
+
+def test_a_large_unknown_card_stays_one_card_when_another_is_taught():
+    table = table_top(Surface.WOOD, (960, 540), np.random.default_rng(0))
+    played, taught = table.copy(), Library()
+    draw_card(played, DESIGNS["labels left"](Random(4)).picture, Pose((215, 270), 250, 10))
+    pipeline, seating, states = Pipeline(taught), Seating(seat_zones(2)), []
+    for step in range(24):
+        scene = pipeline.see(Frame(played if step > 3 else table, step / 5))
+        states.append(seating.observe(scene)[0].state)
+        if step == 14:
+            taught.update(references(A), {})
+    assert states[14] is states[-1] is SeatState.UNSURE
+    assert len(scene.tracks) == 1
+
+
+NAMED, EMPTY = SeatSight(SeatState.NAMED, track(1, A)), SeatSight(SeatState.WAITING)
+PATTERN, STRANGE = (SeatSight(SeatState.UNSURE, track(2, laid=laid)) for laid in (False, True))
+
+
+@pytest.mark.parametrize(
+    ("seconds", "over"),
+    [
+        ([(PATTERN, PATTERN), (NAMED, PATTERN), (NAMED, PATTERN), (NAMED, EMPTY)], False),
+        ([(NAMED, PATTERN), (EMPTY, PATTERN)], True),
+        ([(NAMED, STRANGE), (NAMED, STRANGE), (NAMED, EMPTY)], True),
+        ([(PATTERN, PATTERN), (EMPTY, EMPTY)], True),
+        ([(STRANGE, STRANGE)], True),
+    ],
+)
+def test_a_doubtful_seat_has_its_chance_until_the_cards_are_cleared(seconds, over):
+    unjudged = Unjudged()
+    answers = [unjudged.is_over(dict(enumerate(sights)), time) for time, sights in enumerate(seconds)]
+    assert answers == [False] * (len(seconds) - 1) + [over]
+
+
+def test_cards_laid_on_an_unjudged_round_are_not_that_round():
+    unjudged = Unjudged()
+    unjudged.is_over({0: NAMED, 1: STRANGE}, 0)
+    assert [unjudged.differs_from({0: name, 1: B}) for name in (A, B)] == [False, True]
