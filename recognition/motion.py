@@ -98,14 +98,20 @@ class Backdrop:
         before, after = cv2.mean(self.picture.edges, rim)[0], cv2.mean(now.edges, rim)[0]
         if before <= after or before > _LEFT_EDGE_RATIO * after + 2:
             return before > after
-        was_alike, is_alike = (matches_surroundings(each, outline, self.foreign) for each in (self.picture, now))
+        return self.is_uncovered(outline, now)
+
+    def is_uncovered(self, outline: np.ndarray, now: Thumbnail, around_px: int = _AROUND_PX) -> bool:
+        """Whether it has the table's colours now, and had not before."""
+        is_alike, was_alike = (
+            matches_surroundings(each, outline, self.foreign, around_px) for each in (now, self.picture)
+        )
         return is_alike and not was_alike
 
 
-def matches_surroundings(picture: Thumbnail, outline: np.ndarray, foreign: Mask) -> bool:
+def matches_surroundings(picture: Thumbnail, outline: np.ndarray, foreign: Mask, around_px: int = _AROUND_PX) -> bool:
     """Whether nearly every colour inside the outline also occurs on the table just outside it."""
     inside = filled(outline, picture.size)
-    around = grown(inside, _AROUND_PX) & ~inside & ~foreign
+    around = grown(inside, around_px) & ~inside & ~foreign
     inner, outer = (picture.image[mask > 0].astype(np.int16) for mask in (inside, around))
     if not len(outer):
         return False

@@ -25,6 +25,7 @@ _LOOK_AGAIN_S = 0.3  # at a card that is not named yet
 _PASSING_SHARE = 0.12  # of an outline, moving
 _PASSING_NAMED_SHARE = 0.5  # a hand is often still leaving a card that can be named already
 _VANISHED_SHARE = 0.4  # of a card changed, with nothing reaching over it
+_PAST_A_CARD_PX = 24  # of the thumbnail: from the middle of a card to the table beside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,10 +169,13 @@ class Tracker:
                 yield Sighting(seen.corners, codes=(seen.code,)), True
 
     def _is_pattern(self, quad: Quad, now: Moment) -> bool:
-        """Whether an outline was there all along, in the colours of the table round it: some checks of a cloth."""
+        """Whether it is some checks of a cloth, which were there all along or lay under a card that has just left."""
         footprint = filled(quad, now.thumbnail.size)
-        unchanged = footprint.any() and self.backdrop.shows_in(now.thumbnail, footprint)
-        return bool(unchanged) and matches_surroundings(now.thumbnail, quad, self.backdrop.foreign)
+        if not footprint.any():
+            return False
+        if self.backdrop.shows_in(now.thumbnail, footprint):
+            return matches_surroundings(now.thumbnail, quad, self.backdrop.foreign)
+        return self.backdrop.is_uncovered(quad, now.thumbnail, _PAST_A_CARD_PX)
 
     def _take(self, sighting: Sighting, quad: Quad, loose: bool, now: Moment) -> None:
         others = [card for card in self.cards if card.loose == loose and overlap(card.quad, quad) > 0]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from companion.seating.sight import SeatSight, SeatState
 
 _MISSED_S = 1  # of every seat being taken, with no verdict
+_STRANGE_S = 4  # a hand may rest on every card for a while, but not for this long
 _AT_REST = {SeatState.NAMED, SeatState.UNSURE, SeatState.CROWDED}
 
 
@@ -39,7 +40,9 @@ class Unjudged:
         # What was there all along may be no card, so it proves nothing by going unless there is nothing else.
         laid = {seat for seat, track in resting.items() if track.laid}
         self._played = laid | set(self._names) or set(states)
-        return not self._names and len(laid) == len(states)  # nothing would show that the next cards are the next
+        # With no name to go by, nothing would show that cards laid on top of these are the next round's.
+        strange = not self._names and len(laid) == len(states)
+        return strange and all(time - track.since > _STRANGE_S for track in resting.values())
 
     def differs_from(self, verdict: Mapping[int, str]) -> bool:
         """Whether these cards, by seat, belong to a later round."""

@@ -89,7 +89,7 @@ PATTERN, STRANGE = (SeatSight(SeatState.UNSURE, track(2, laid=laid)) for laid in
         ([(NAMED, PATTERN), (EMPTY, PATTERN)], True),
         ([(NAMED, STRANGE), (NAMED, STRANGE), (NAMED, EMPTY)], True),
         ([(PATTERN, PATTERN), (EMPTY, EMPTY)], True),
-        ([(STRANGE, STRANGE)], True),
+        ([(STRANGE, STRANGE)] * 8, True),
     ],
 )
 def test_a_doubtful_seat_has_its_chance_until_the_cards_are_cleared(seconds, over):
