@@ -12,10 +12,11 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+import click
 import numpy as np
 from rich.progress import track
 
@@ -55,6 +56,17 @@ class Client:
 
     def step(self):
         return re.search(rb'name="step" value="(.*?)"', self.send("/play"))[1].decode()
+
+
+@contextmanager
+def serving(folder, camera):
+    command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1", "--port", "0", "--no-browser"]
+    environment = os.environ | {"COMPANION_DATA": str(folder)}
+    with subprocess.Popen([*command, "--camera", camera], stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            yield server, int(re.search(r":(\d+)/", server.stdout.readline())[1])
+        finally:
+            server.terminate()
 
 
 def follow(port, heard):
@@ -114,19 +126,15 @@ def play(port, server, rounds):
     return np.array(delays) * 1000, np.array(bare) * 1000, [*memory, resident_mb(server)]
 
 
-def main():
-    rounds = 200 if "--quick" in sys.argv else 2000
+@click.command()
+@click.option("--quick", is_flag=True, help="200 rounds in place of 2,000.")
+def main(quick):
+    rounds = 200 if quick else 2000
     with tempfile.TemporaryDirectory() as folder:
         pictures = [card_picture(card, 315) for card in starter_cards()[:14]]
         film = Film(2).play({0: pictures[index], 1: pictures[index + 1]} for index in range(0, 14, 2))
-        command = [sys.executable, "-m", "companion", "serve", "--host", "127.0.0.1", "--port", "0", "--no-browser"]
-        command += ["--camera", str(film.save(Path(folder) / "table.mp4"))]
-        environment = os.environ | {"COMPANION_DATA": folder}
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
-            try:
-                delays, bare, memory = play(int(re.search(r":(\d+)/", server.stdout.readline())[1]), server, rounds)
-            finally:
-                server.terminate()
+        with serving(folder, film.save(Path(folder) / "table.mp4")) as (server, port):
+            delays, bare, memory = play(port, server, rounds)
     for share in (50, 95):
         tap, request = np.percentile(delays, share), np.percentile(bare, share)
         print(

@@ -37,6 +37,7 @@ def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
         open_source(camera).close()  # a camera may yet be plugged in, but a bad file stays bad
     folder = data_folder()
     folder.mkdir(parents=True, exist_ok=True)
+    sys.setswitchinterval(0.001)  # a tap waits this long for recognition at each of its many small reads and writes
     stopping = threading.Event()
     with ExitStack() as running:
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from enum import StrEnum
 from itertools import islice
 
-from fpdf import FPDF
 
 from companion.printing.canvas import Font
 
@@ -21,6 +20,8 @@ class Paper(StrEnum):
 
 class Pages:
     def __init__(self, paper: Paper) -> None:
+        from fpdf import FPDF  # slow to import, and most evenings print nothing
+
         self._pdf = FPDF(unit="mm", format=paper.value)
         self._pdf.set_auto_page_break(False)
         self._pdf.set_title("Animal cards")

@@ -22,7 +22,7 @@ from companion.session.lookout import Lookout
 from companion.session.sitting import Sitting
 from companion.storage.catalogue import Catalogue
 from companion.storage.database import Database, StorageError
-from companion.storage.games import Arrangement, Crops, GameLog, LoggedGame, Step, Way
+from companion.storage.games import Arrangement, Crops, GameLog, LoggedGame, Way
 from companion.storage.ledger import Ledger
 from companion.storage.players import Player
 from companion.wording.refusals import explain_refusal
@@ -156,7 +156,7 @@ class Session:
                 raise UserError("There is nothing to redo.")
             with self.database.transaction():
                 learn_from(sitting.draft if sitting.draft.paused else Draft(), self.catalogue)
-                logged = self._move(_with_step(sitting.logged, step))
+                logged = self._move(sitting.logged.then(step))
             self._lookout.consume()
             self._stand_at(logged, Draft())
 
@@ -234,7 +234,7 @@ class Session:
     def _append(self, logged: LoggedGame, events: tuple[Event, ...], crops: Crops) -> LoggedGame:
         with self.database.transaction():
             step = self.games.append(logged.id, logged.steps[-1], self._clock() - self._clock_zero, events, crops)
-            return self._move(_with_step(logged, step))
+            return self._move(logged.then(step))
 
     def _move(self, logged: LoggedGame) -> LoggedGame:
         self.games.move(logged.id, logged.steps[-1])
@@ -262,10 +262,6 @@ def _accepted(decision: Decision, setup: Setup) -> tuple[Event, ...]:
     if isinstance(decision, Refusal):
         raise UserError(explain_refusal(decision, setup))
     return decision
-
-
-def _with_step(logged: LoggedGame, step: Step) -> LoggedGame:
-    return replace(logged, steps=(*logged.steps, step))
 
 
 def _look(sitting: Sitting) -> object:

@@ -4,15 +4,15 @@ import math
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, reduce
 
 from pydantic import TypeAdapter, ValidationError
 
 from companion.referee.events import Event, GameEnded, GameStarted, RoundJudged
-from companion.referee.evolve import replay
+from companion.referee.evolve import evolve, replay
 from companion.referee.setup import Setup
 from companion.referee.state import Game
 from companion.storage.codec import decode, encode
@@ -60,6 +60,11 @@ class LoggedGame:
     @cached_property
     def game(self) -> Game:
         return replay(self.events)
+
+    def then(self, step: Step) -> "LoggedGame":
+        later = replace(self, steps=(*self.steps, step))
+        vars(later)["game"] = reduce(evolve, step.events, self.game)  # spares a replay from the start
+        return later
 
 
 @dataclass(frozen=True)

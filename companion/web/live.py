@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
+from weakref import WeakValueDictionary
 
 from flask import Response, abort, g, render_template, request, stream_with_context
 from werkzeug.exceptions import HTTPException
 
 from companion.errors import UserError
 from companion.web.access import role
-from companion.web.household import household
+from companion.web.household import Household, household
 from companion.web.server import MOST_STREAMS
 
 _HEARTBEAT_S = 2
@@ -32,19 +33,42 @@ def snapshot(template: str, context: Context) -> str:
     return render_template(template, live=True, snapshot=True, **context())
 
 
-def _snapshots(template: str, context: Context) -> Iterator[str]:
-    changes, shown, seen = household.session.changes, "", -1
+class _Broadcast:
+    """Renders a change once for all the screens that show one page in one role."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._count, self._event = -1, b""
+
+    def expire(self) -> None:
+        with self._lock:
+            self._count = -1
+
+    def event(self, count: int, template: str, context: Context) -> bytes:
+        with self._lock:
+            if self._count < count:
+                lines = snapshot(template, context).splitlines()
+                self._event = ("".join(f"data:{line}\n" for line in lines if line.strip()) + "\n").encode()
+                self._count = count
+            return self._event
+
+
+def _broadcasts(_: Household) -> WeakValueDictionary[object, _Broadcast]:
+    return WeakValueDictionary()
+
+
+def _snapshots(template: str, context: Context) -> Iterator[bytes]:
+    broadcast = household.desk(_broadcasts).setdefault((request.url, g.role), _Broadcast())
+    broadcast.expire()  # this screen's page is newer, and not every edit is announced
+    changes, shown, seen = household.session.changes, b"", -1
     while True:
         changed = changes.wait(seen, _HEARTBEAT_S)
         if changes.closed or role() is not g.role:
             return
         seen = changes.count
         try:
-            html = snapshot(template, context) if changed else shown
+            event = broadcast.event(seen, template, context) if changed else shown
         except (HTTPException, UserError):
             return
-        if html == shown:
-            yield "event: beat\ndata:\n\n"
-        else:
-            yield "".join(f"data:{line}\n" for line in html.splitlines() if line.strip()) + "\n"
-        shown = html
+        yield b"event: beat\ndata:\n\n" if event == shown else event
+        shown = event

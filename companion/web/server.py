@@ -9,7 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import ifaddr
-import trustme
 from cheroot import wsgi
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
@@ -113,6 +112,8 @@ class Server:
         """Kept, so that a browser which has accepted it does not ask again. The key of its issuer is thrown away."""
         path = self._folder / "certificate.pem"
         if not path.exists():
+            import trustme  # slow to import, and needed once
+
             issued = trustme.CA().issue_cert("localhost", *network_addresses(), common_name="Animal card companion")
             write_private(path, issued.private_key_and_cert_chain_pem.bytes())
         return path

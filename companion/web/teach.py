@@ -55,10 +55,8 @@ def classroom_of(household: Household) -> Classroom:
 
 @blueprint.before_app_request
 def _warm_up() -> None:
-    """The reader takes seconds to load, so it does that as soon as a camera may meet a new card."""
-    sitting = household.session.sitting
-    watched = sitting and sitting.way is not Way.TAP and not sitting.logged.simulated and household.watcher.has_camera
-    if request.endpoint == "teach.many" or (request.endpoint == "play.table" and watched):
+    """The reader takes seconds to load, so it does that as soon as a screen shows a card that is not named."""
+    if request.endpoint in ("teach.many", "seats.crop"):
         household.desk(classroom_of).warm_up()
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
+from jinja2 import MemcachedBytecodeCache
 from playwright.sync_api import expect
 
 from companion.cards import Card, Finish, Stat
@@ -31,6 +32,13 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-netwo
 expect.set_options(timeout=60_000)  # patience for a busy machine; nothing waits this long when it passes
 
 
+class _Memory(dict):
+    set = dict.__setitem__
+
+
+_COMPILED_TEMPLATES = MemcachedBytecodeCache(_Memory())  # or each test compiles them again
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -50,6 +58,7 @@ class Dashboard:
         self.server = Server(self.host, self.port, self.folder)
         self.household = Household(self.session, self.watcher, self.server, Pairing(self.folder))
         app = create_app(self.household)
+        app.jinja_env.bytecode_cache = _COMPILED_TEMPLATES
         self.client = app.test_client()  # for requests that need no browser
         self.watcher.start()
         self.server.start(app)

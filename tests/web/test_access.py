@@ -1,4 +1,5 @@
 import http.client
+import re
 import ssl
 from contextlib import closing
 
@@ -19,17 +20,12 @@ def tablet(dashboard):
 
 
 def routes(dashboard, method):
-    app = dashboard.client.application
-    urls = app.url_map.bind("localhost")
+    """Each with 1 for its arguments, or with the first of a fixed list."""
     return [
-        urls.build(rule.endpoint, {name: sample_of(rule, name) for name in rule.arguments}, method=method)
-        for rule in app.url_map.iter_rules()
+        re.sub(r"<(?:any\(\W?([\w-]+))?[^>]*>", lambda found: found[1] or "1", rule.rule)
+        for rule in dashboard.client.application.url_map.iter_rules()
         if method in rule.methods and rule.endpoint not in OPEN_TO_ANYONE
     ]
-
-
-def sample_of(rule, name):
-    return next(iter(getattr(rule._converters[name], "items", ["1"])))
 
 
 def pair(dashboard, tablet, role):
