@@ -5,7 +5,19 @@ import sys
 
 import click
 
-BENCHMARKS = ("photos", "plays", "scaling", "video", "startup", "foil", "stamp", "reading", "printing", "screens", "pages")
+BENCHMARKS = (
+    "photos",
+    "plays",
+    "scaling",
+    "video",
+    "startup",
+    "foil",
+    "stamp",
+    "reading",
+    "printing",
+    "screens",
+    "pages",
+)
 
 
 @click.command()
