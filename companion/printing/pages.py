@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from enum import StrEnum
 from itertools import islice
 
-
 from companion.printing.canvas import Font
 
 _SIDE_MM = 10
