@@ -47,27 +47,25 @@ def compressed(picture: Image, clip: Clip) -> Iterator[Frame]:
             yield from iter(video.read, None)
 
 
-def _live_and_whole(picture: Image, clip: Clip) -> tuple[FoilReading, FoilReading]:
-    """The answer at the moment when the test says that it is done, and the one after the whole clip."""
-    test, live = TiltTest(picture), None
+def _answer(picture: Image, clip: Clip) -> FoilReading:
+    """As in a game: at the moment when the test says that it is done."""
+    test = TiltTest(picture)
     for frame in compressed(picture, clip):
-        if test.add(frame).done and live is None:
-            live = test.result()
-    whole = test.result()
-    return live or whole, whole
+        if test.add(frame).done:
+            break
+    return test.result()
 
 
 def _accuracy(count: int, first_seed: int, tuning: bool, console: Console) -> Table:
-    tally: dict[str, Counter[Finish]] = {}
+    tally: dict[Finish, Counter[Finish]] = {Finish.HOLO: Counter(), Finish.PLAIN: Counter()}
     for path, clip in track(cases(count, first_seed, tuning), "Tilting", count, console=console):
-        truth = Finish.HOLO if clip.foil else Finish.PLAIN
-        for moment, reading in zip(("live", "whole clip"), _live_and_whole(read_photo(path), clip), strict=True):
-            tally.setdefault(f"{truth}, {moment}", Counter())[reading.finish] += 1
-            if reading.finish is not truth:
-                console.print(f"seed {clip.seed}, {truth}, {moment}: {reading.reason} at {reading.score:.3f}")
+        truth, reading = Finish.HOLO if clip.foil else Finish.PLAIN, _answer(read_photo(path), clip)
+        tally[truth][reading.finish] += 1
+        if reading.finish is not truth:
+            console.print(f"seed {clip.seed}, {truth}: {reading.reason} at {reading.score:.3f}")
     table = Table("Simulated clips", *Finish)
-    for name, answers in sorted(tally.items()):
-        table.add_row(name, *(str(answers[each]) for each in Finish))
+    for truth, answers in tally.items():
+        table.add_row(truth, *(str(answers[each]) for each in Finish))
     return table
 
 
@@ -102,7 +100,7 @@ def _speed() -> Table:
 def main(quick: bool, tuning: bool) -> None:
     cv2.setNumThreads(1)
     console = Console()
-    console.print(_accuracy(24 if quick else 216, 0 if tuning else 10_000, tuning, console))
+    console.print(_accuracy(24 if quick else 216, 0 if tuning else 20_000, tuning, console))
     console.print(_speed())
 
 

@@ -1,96 +1,122 @@
 """The measure: colour change that shading, white balance and reflected lights leave unexplained.
 
-Take away brightness, and a colour is a point in a plane, held here as a complex number. On a plain card a spot stays
-at its ink's point or moves toward the colour of a light that it reflects. Foil takes it elsewhere.
+On a plain card a spot keeps its ink's tint or moves toward that of a light that it reflects, and the light falls on
+its neighbours too. Foil takes it elsewhere, and stops where the foil stops.
 """
 
-import itertools
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Flags = NDArray[np.bool_]
-_Tints = NDArray[np.complex64]
+from recognition.foil.lights import WHITE, Flags, Floats, hue_of, least_reach, lit_reach, reflected_lights, total
+from recognition.foil.regions import INSIDE_FRAME, ring
+from recognition.foil.views import Cells
 
-_GAMMA = 2.2
-_HUE_AXES = (np.sqrt(2 / 3) * np.exp(2j * np.pi * np.arange(3) / 3)).astype(np.complex64)
-_WHITE = np.ones(3, np.float32)
-# Blue, green and red of lamps and daylight, from a candle-like bulb to blue sky. Skin lies among the warm ones.
-_LAMPS = np.array(
-    [(0.3, 0.65, 1), (0.45, 0.78, 1), (0.55, 0.7, 1), (0.7, 0.88, 1), (1, 1, 1), (1, 0.9, 0.78)], np.float32
-)
-_SCREENS = np.array([each for each in itertools.product((0.15, 0.45, 0.72, 1), repeat=3) if max(each) == 1], np.float32)
-_NUDGES = np.concatenate([np.zeros((1, 3)), np.eye(3), -np.eye(3)], dtype=np.float32)
-_BEND = 0.15  # reflected light, as a share of white, at which its path bends furthest from a straight line
 _EDGE_SLACK = 0.3  # share of the step to a neighbouring cell's colour that blur and misalignment may bring in
 _MAX_EDGE_SLACK = 0.03  # of full scale; more would hide foil that has a fine pattern of its own
+_SPECKLE_SLACK = 0.02  # share of the step in the print
 _GLARE_SLACK = 0.05  # share of the added light by which real glare strays from the model
-_CLIPPED_GUESSES = np.array((-0.06, 0.07, 0.15, 0.3), np.float32)  # a clipped channel's true value, over its reading
-_OWN_LIGHT_WEIGHT = 0.8  # that test allows nothing for blur, so it reads a little higher
-_NOISE = 0.005  # of full scale; a change this small is not worth a second look
-_TRIAL_SAMPLES = 1500
+_GLARE_CELLS = 11  # two lights that overlap stir a patch at least this wide
+_STIR_LEEWAY = 1.5  # how much more light may fall on a cell than on the calmest one near it
+_HUE_PER_PALING = 3  # the most that a screen's light shifts a hue, for what it adds to the darkest channel
+# Weights that bring each sign to one scale, on which simulated plain cards stay under about half the limit for holo.
+_OWN_LIGHT_WEIGHT, _BESIDE_CALM_WEIGHT, _FRAME_HUE_WEIGHT, _FRAME_EXCESS_WEIGHT = 0.8, 1.6, 0.85, 2.4
 
 
 @dataclass(frozen=True, eq=False)
 class ColourChange:
-    """For each cell of the card, as shares of full scale."""
+    """As shares of full scale, for each cell of the card unless it says otherwise."""
 
     beyond_all_lights: Floats  # what no mixture of two lamps and one screen explains
     beyond_each_light: Floats  # what none of them explains alone
+    beside_calm: Floats  # the same, where the cells around show that no lights overlap
     beyond_own_light: Floats  # what one light does not explain, even if each cell may choose its colour
+    frame_alone: Floats  # for each cell of the frame: change that the card just inside it does not share
+    unlit: Floats  # change of hue that leaves the darkest channel as it was, which no pale light does
+    speckle: Floats  # change of hue in a finer pattern than any reflection has
     twinkle: Floats  # flashes of any colour
     swing: float  # how far the whole card's colour went round, which white balance was given the credit for
 
     @property
+    def signs(self) -> tuple[Floats, Floats]:
+        """Two lights can fool one test, and a screen of many colours the others. Foil shows in both kinds."""
+        own = _OWN_LIGHT_WEIGHT * self.beyond_own_light
+        return np.minimum(self.beyond_all_lights, own), np.minimum(_BESIDE_CALM_WEIGHT * self.beside_calm, own)
+
+    @property
     def foil(self) -> Floats:
-        """Two lights can fool one of these tests, and a screen of many colours the other. Foil shows in both."""
-        return np.asarray(np.minimum(self.beyond_all_lights, _OWN_LIGHT_WEIGHT * self.beyond_own_light), np.float32)
+        return np.asarray(np.maximum(*self.signs), np.float32)
 
 
-def colour_change(colours: Floats, clipped: Flags, usable: Flags) -> ColourChange:
-    """`colours` (from 0 to 1) and `clipped` are views × rows × columns × 3; `usable` lacks the last axis."""
-    views, rows, columns = usable.shape
-    colours, clipped = colours.reshape(views, -1, 3) + np.float32(0.004), clipped.reshape(views, -1, 3)
-    usable = usable.reshape(views, -1)
+def colour_change(cells: Cells) -> ColourChange:
+    views, grid = len(cells.colours), cells.colours.shape[1:3]
+    colours, clipped = cells.colours.reshape(views, -1, 3) + np.float32(0.004), cells.clipped.reshape(views, -1, 3)
+    usable = cells.usable.reshape(views, -1)
     exact = usable & ~(clipped & (colours > 0.5)).any(axis=2)
     exact |= usable & (exact.mean(axis=1, keepdims=True) < 0.2)  # a card of one bright colour has nothing better
     gains = _first_gains(colours, exact)
     for _ in range(2):
         gains *= _better_gains(colours / gains, exact)
     colours = colours / gains
-    ink = _ink(colours, usable)
-    slack = _edge_slack(ink.reshape(rows, columns, 3)).ravel()
-    lights = _reflected_lights(colours, ink, exact, slack)
-    change = _change_from(ink, colours, clipped, usable, lights, slack)
+    ink, brightness = _ink(colours, usable), total(colours)
+    edges = _edge_slack(ink.reshape(*grid, 3)).ravel()
+    lights, seen = reflected_lights(colours, ink, exact, edges), least_reach(colours, clipped)
+
+    def beyond(hull: Floats, base: Floats) -> Floats:
+        slack = edges + _GLARE_SLACK * np.maximum(brightness - total(base), 0)
+        outside = (seen - hull[:, None]).max(axis=0) * brightness
+        return np.asarray((np.maximum(outside - slack, 0) * usable).reshape(views, *grid), np.float32)
+
     # Where one light or another always shines, no view shows the bare ink, but each channel's low point comes near.
-    doubtful = change[1] > _NOISE
-    bare = _low_point(colours[:, doubtful], usable[:, doubtful])
-    again = _change_from(bare, colours[:, doubtful], clipped[:, doubtful], usable[:, doubtful], lights, slack[doubtful])
-    change[:, doubtful] = np.minimum(change[:, doubtful], again)
-    balance = 3 * _tint(gains[:, 0])
-    swing = np.sqrt(abs(np.linalg.eigvalsh(np.cov(balance.real, balance.imag))[0]))
-    twinkle = _twinkle(
-        _total(colours).reshape(views, rows, columns) / np.float32(3), usable.reshape(views, rows, columns)
+    hulls, bare = lit_reach(ink, lights), _low_point(colours, usable)
+    mixed = np.minimum(
+        _sustained(beyond(hulls.max(axis=1), ink)), _sustained(beyond(lit_reach(bare, lights).max(axis=1), bare))
     )
-    mixed, single, own = (each.reshape(rows, columns) for each in (*change, _off_plane(colours, usable)))
-    return ColourChange(mixed, single, own, twinkle, float(swing))
+    single = np.min([beyond(hull, ink) for hull in hulls.transpose(1, 0, 2)], axis=0)
+    stir = _stir(colours.reshape(views, *grid, 3), ink.reshape(*grid, 3), cells.usable)
+    calm = np.array([cv2.erode(each, np.ones((_GLARE_CELLS, _GLARE_CELLS), np.uint8)) for each in stir])
+    shift = np.hypot(*hue_of((colours - ink) * ~(clipped | (clipped.mean(axis=0) > 0.25))))
+    recoloured = np.maximum(shift - edges, 0).reshape(views, *grid) * cells.partly_usable
+    beyond_each = _sustained(single)
+    return ColourChange(
+        mixed,
+        beyond_each,
+        _sustained(np.maximum(single - _STIR_LEEWAY * calm, 0)),
+        _off_plane(colours, usable).reshape(grid),
+        _frame_alone(recoloured, stir, beyond_each),
+        _unlit(recoloured * cells.usable, colours.reshape(views, *grid, 3), ink.reshape(*grid, 3)),
+        _speckle(cells.colours, cells.usable),
+        _twinkle(brightness.reshape(views, *grid) / np.float32(3), cells.usable),
+        min(_swing(gains[:, 0]), _swing(gains[:, 0] / cells.room)),  # white balance turns the room's colour too
+    )
 
 
-def _change_from(
-    ink: Floats, colours: Floats, clipped: Flags, usable: Flags, lights: Sequence[Floats], slack: Floats
-) -> Floats:
-    """For each cell, the change beyond a mixture of the lights, and beyond each alone."""
-    slack = slack + _GLARE_SLACK * np.maximum(_total(colours) - _total(ink), 0)
-    change = np.array(_unexplained(colours, ink, lights))
-    view, cell = np.nonzero(usable & clipped.any(axis=2) & (change[1] > slack + _NOISE))
-    guessed = colours[view, cell] + _CLIPPED_GUESSES[:, None, None] * clipped[view, cell]
-    best_guess = np.min(_unexplained(guessed, ink[cell], lights), axis=1)
-    change[:, view, cell] = np.minimum(change[:, view, cell], best_guess)
-    return np.array([_sustained(np.maximum(each - slack, 0) * usable) for each in change])
+def _swing(gains: Floats) -> float:
+    """The spread of their tints across the line that they keep to most. White balance mostly keeps to a line."""
+    gains = gains / gains.mean(axis=0)
+    return float(np.sqrt(abs(np.linalg.eigvalsh(np.cov(3 * hue_of(gains) / total(gains)))[0])))
+
+
+def _stir(colours: Floats, ink: Floats, usable: Flags) -> Floats:
+    """How much light may be falling on each cell. A pale ink has little room to show it, and an unseen cell none."""
+    blue, green, red = np.moveaxis(np.abs(colours - ink) / np.maximum(1.15 - ink, 0.2), -1, 0)
+    stir = np.array([cv2.blur(each, (3, 3)) for each in np.maximum(np.maximum(blue, green), red)])
+    return np.asarray(np.where(usable, stir, 1), np.float32)
+
+
+def _frame_alone(recoloured: Floats, stir: Floats, beyond_each_light: Floats) -> Floats:
+    """Foil of one hue on a frame passes for a lamp, but no lamp lights a frame all round and nothing inside it."""
+    hue = _sustained(np.maximum(ring(recoloured) - ring(stir, INSIDE_FRAME), 0))
+    excess = ring(beyond_each_light) - ring(beyond_each_light, INSIDE_FRAME)
+    return np.asarray(np.maximum(_FRAME_HUE_WEIGHT * hue, _FRAME_EXCESS_WEIGHT * excess), np.float32)
+
+
+def _unlit(recoloured: Floats, colours: Floats, ink: Floats) -> Floats:
+    blue, green, red = np.moveaxis(colours, -1, 0)
+    paled = np.abs(np.minimum(np.minimum(blue, green), red) - ink.min(axis=2))
+    paled = np.array([cv2.blur(each, (3, 3)) for each in paled])
+    return _sustained(np.maximum(recoloured - _HUE_PER_PALING * paled, 0))
 
 
 def _off_plane(colours: Floats, usable: Flags) -> Floats:
@@ -98,6 +124,24 @@ def _off_plane(colours: Floats, usable: Flags) -> Floats:
     by_cell = (colours * usable[..., None]).transpose(1, 0, 2)
     normals = np.linalg.eigh(by_cell.transpose(0, 2, 1) @ by_cell)[1][..., :1]
     return _sustained(np.abs(by_cell @ normals)[..., 0].T)
+
+
+def _speckle(colours: Floats, usable: Flags) -> Floats:
+    """Within a small patch, light only changes the print's level and contrast. This is the hue left over."""
+
+    def local(values: Floats) -> Floats:
+        return np.asarray(cv2.blur(values, (5, 5)), np.float32)
+
+    usual = np.median(colours, axis=0)
+    detail, contrast = usual - local(usual), local(usual * usual) - local(usual) ** 2 + 2e-4
+    left = []
+    for change, good in zip(colours - usual, usable, strict=True):
+        slope = (local(change * usual) - local(change) * local(usual)) / contrast
+        unfitted = np.hypot(*hue_of(change - local(change) - slope * detail))
+        apart = np.hypot(*hue_of(change - cv2.medianBlur(change, 5)))  # forgives the straight edge of a screen
+        left.append(np.minimum(unfitted, apart) * cv2.erode(good.view(np.uint8), np.ones((3, 3), np.uint8)))
+    edges = np.linalg.norm(cv2.morphologyEx(usual, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), axis=2)
+    return np.asarray(np.sort(left, axis=0)[int(0.65 * len(left))] - _SPECKLE_SLACK * edges, np.float32)
 
 
 def _twinkle(brightness: Floats, usable: Flags) -> Floats:
@@ -114,14 +158,6 @@ def _low_point(colours: Floats, usable: Flags) -> Floats:
     return np.asarray(ranked[usable.sum(axis=0) // 12, np.arange(colours.shape[1])], np.float32)
 
 
-def _total(colours: Floats) -> Floats:
-    return colours @ _WHITE
-
-
-def _tint(colours: Floats) -> _Tints:
-    return np.asarray((colours @ _HUE_AXES.real + 1j * (colours @ _HUE_AXES.imag)) / _total(colours), np.complex64)
-
-
 def _sustained(change: Floats) -> Floats:
     """The mean over the quarter of the views with most change: foil may flash only at one end of the tilt."""
     return np.asarray(np.sort(change, axis=0)[-max(1, len(change) // 4) :].mean(axis=0), np.float32)
@@ -129,7 +165,7 @@ def _sustained(change: Floats) -> Floats:
 
 def _ink(colours: Floats, usable: Flags) -> Floats:
     """Each cell's colour in its darker views, which have least glare. The very darkest may be a finger or a shadow."""
-    order = np.argsort(np.where(usable, _total(colours), np.inf), axis=0)
+    order = np.argsort(np.where(usable, total(colours), np.inf), axis=0)
     ranks = (np.linspace(0.08, 0.3, 5)[:, None] * usable.sum(axis=0)).astype(int)
     cells = np.arange(colours.shape[1])
     return np.asarray(np.sort(colours[order[ranks, cells], cells], axis=0)[1:4].mean(axis=0), np.float32)
@@ -141,7 +177,7 @@ def _first_gains(colours: Floats, usable: Flags) -> Floats:
     gains = np.ones((len(colours), 1, 3), np.float32)
     for gain, view, good in zip(gains, colours, usable, strict=True):
         if good.sum() >= 50:
-            ratio = _total(view) / _total(usual)
+            ratio = total(view) / total(usual)
             low, high = np.quantile(ratio[good], (0.1, 0.5))
             calm = good & (ratio >= low) & (ratio <= high)
             gain[0] = ((view[calm] * usual[calm]).sum(axis=0) + 1) / ((usual[calm] ** 2).sum(axis=0) + 1)
@@ -153,9 +189,9 @@ def _better_gains(colours: Floats, usable: Flags) -> Floats:
     colours, usable = colours[:, ::3], usable[:, ::3]
     ink = _ink(colours, usable)
     # Across the direction in which white glare moves a cell, only a wrong gain can move it.
-    across = np.cross(ink, _WHITE)
+    across = np.cross(ink, WHITE)
     across /= np.linalg.norm(across, axis=1, keepdims=True) + 0.05
-    error = _total(colours * across)
+    error = total(colours * across)
     weights = usable / (1 + (error / 0.01) ** 2)
     slopes = ink * across
     normal = np.einsum("vc,cij->vij", weights, slopes[:, :, None] * slopes[:, None, :]) + 2 * np.eye(3)
@@ -164,59 +200,8 @@ def _better_gains(colours: Floats, usable: Flags) -> Floats:
 
 
 def _edge_slack(ink: Floats) -> Floats:
-    tint = np.pad(_tint(ink), 1, mode="edge")
-    total = np.pad(_total(ink), 1, mode="edge")
+    across, up = hue_of(ink) / total(ink)
+    tint, brightness = np.pad(across + 1j * up, 1, mode="edge"), np.pad(total(ink), 1, mode="edge")
     windows = np.lib.stride_tricks.sliding_window_view
-    steps = np.abs(windows(tint, (3, 3)) - tint[1:-1, 1:-1, None, None]) * windows(total, (3, 3))
+    steps = np.abs(windows(tint, (3, 3)) - tint[1:-1, 1:-1, None, None]) * windows(brightness, (3, 3))
     return np.asarray(np.minimum(_EDGE_SLACK * steps.mean(axis=(2, 3)), _MAX_EDGE_SLACK), np.float32)
-
-
-def _reflected_lights(colours: Floats, ink: Floats, usable: Flags, slack: Floats) -> list[Floats]:
-    """The two lamps and one screen, each of one colour for the whole clip, that explain most."""
-    view, cell = np.nonzero(usable)
-    every = max(1, len(view) // _TRIAL_SAMPLES)
-    samples, inks, slack = colours[view[::every], cell[::every]], ink[cell[::every]], slack[cell[::every]]
-    candidates = np.concatenate([_LAMPS, _SCREENS])
-    left = np.maximum(_unexplained(samples, inks, [candidates[:, None]])[1] - slack, 0) ** 1.5
-    pairs = list(itertools.combinations(range(len(_LAMPS)), 2))
-    costs = np.array([np.minimum(np.minimum(left[a], left[b]), left).sum(axis=1) for a, b in pairs])
-    pair, screen = np.unravel_index(np.argmin(costs), costs.shape)
-    lamps, screen_colour = [_LAMPS[index] for index in pairs[pair]], candidates[screen]
-    by_lamps = left[list(pairs[pair])].min(axis=0)
-    for step in (0.14, 0.07, 0.03):
-        nudged = np.maximum(screen_colour + np.float32(step) * _NUDGES, 0.02)
-        left = np.maximum(_unexplained(samples, inks, [nudged[:, None]])[1] - slack, 0) ** 1.5
-        screen_colour = nudged[np.argmin(np.minimum(left, by_lamps).sum(axis=1))]
-    return [*lamps, screen_colour]
-
-
-def _unexplained(colours: Floats, ink: Floats, lights: Sequence[Floats]) -> tuple[Floats, Floats]:
-    """How far each colour is from its ink with a mixture of the lights added, and with just one of them."""
-    origin = _tint(ink)
-    seen = _tint(colours) - origin
-    ends = [_tint(light) - origin for light in lights]
-    distance = np.abs(seen)
-    for light, end in zip(lights, ends, strict=True):
-        # Light adds before the camera's tone curve, so its path is bent by an amount that depends on the camera.
-        bend = _tint((ink**_GAMMA + _BEND * light**_GAMMA) ** (1 / _GAMMA)) - origin
-        to_path = np.minimum(_to_line(seen, end), np.minimum(_to_line(seen, bend), _to_line(seen - bend, end - bend)))
-        distance = np.minimum(distance, to_path * ~_in_triangle(seen, bend, end))
-    single = np.asarray(distance * _total(colours), np.float32)
-    mixed = single.copy()
-    for first, second in itertools.combinations(ends, 2):
-        mixed *= ~_in_triangle(seen, first, second)
-    return mixed, single
-
-
-def _to_line(point: _Tints, end: _Tints) -> Floats:
-    """The distance to the line from 0 to `end`."""
-    along = np.clip((point * (end.conj() / (np.abs(end) ** 2 + 1e-9))).real, 0, 1)
-    return np.asarray(np.abs(point - along * end), np.float32)
-
-
-def _in_triangle(point: _Tints, first: _Tints, second: _Tints) -> Flags:
-    """Whether the point is in the triangle of 0, `first` and `second`."""
-    area = (first.conj() * second).imag
-    area = np.where(np.abs(area) < 1e-9, 1e-9, area)
-    a, b = (point * (second.conj() / -area)).imag, (point * (first.conj() / area)).imag
-    return np.asarray((a >= 0) & (b >= 0) & (a + b <= 1), np.bool_)

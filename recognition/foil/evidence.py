@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from recognition.foil.colour import Floats
+from recognition.foil.lights import Floats
 from recognition.foil.reading import FoilReading
 from recognition.types import CARD_SIZE_PX, Image
 

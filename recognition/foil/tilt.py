@@ -10,15 +10,15 @@ from recognition.foil.evidence import paint_foil
 from recognition.foil.follow import Follower
 from recognition.foil.pose import tilt_angles
 from recognition.foil.reading import Finish, FoilReading, Hint, Reason, TiltProgress
-from recognition.foil.verdict import Calibration, judge, picture_fault, score_of
+from recognition.foil.verdict import Calibration, foil_marks, judge, picture_fault, score_of
 from recognition.foil.views import View, cells_of, view_of
 from recognition.geometry import Quad, flatten, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
 _NEEDED_TILT_DEG = 19  # end to end. Simulated tilts of ±15° measure over 24°, and ±4° under 13°
 _NEEDED_VIEWS = 12
-_NEEDED_S = 1.8
-_FOLLOW_THROUGH_S = 0.5  # the swing goes on after the meter is full, and foil may flash only at its end
+_NEEDED_S = 2
+_FOLLOW_THROUGH_S = 0.3  # the swing goes on after the meter is full, and foil may flash only at its end
 _MIN_WIDTH_PX = 70  # narrower, and a video's colour has fewer samples than the grid has cells
 _VIEW_EVERY_S = 0.06
 _MAX_VIEWS = 48
@@ -60,11 +60,10 @@ class TiltTest:
         if fault:
             reason = fault
         else:
-            change = colour_change(cells.colours, cells.clipped, cells.usable)
-            reason, score = judge(cells, change, self._limits), score_of(change.foil)
-            limits = (self._limits.plain_below, self._limits.holo_above)
+            change = colour_change(cells)
+            reason, score = judge(cells, change, self._limits), score_of(change)
             if reason is not Reason.COLOURS_STEADY:
-                foil = np.interp(change.foil, limits, (0, 1)).astype(np.float32)
+                foil = foil_marks(change, self._limits)
         by_tilt = np.argsort(self._angles)
         picks = np.linspace(0, len(by_tilt) - 1, min(_LOOP_VIEWS, len(by_tilt))).round().astype(int)
         return FoilReading(

@@ -6,17 +6,21 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from recognition.foil.colour import Flags, Floats
-from recognition.geometry import Quad, flatten, rectangle
+from recognition.foil.lights import Flags, Floats, hue_of
+from recognition.foil.regions import FRAME, GRID, INSIDE_FRAME, ring
+from recognition.geometry import Quad, as_quad, flatten, rectangle
 from recognition.types import Image
 
-GRID = (42, 58)  # cells of 1.5 mm: fine enough for a foil frame, coarse enough to calm noise
 _VIEW_SIZE = (5 * GRID[0], 5 * GRID[1])
 _PRINT_SIZE = (2 * GRID[0], 2 * GRID[1])
 _CLIPPED_ABOVE, _CLIPPED_BELOW = 247, 6  # levels; compression smears a clipped channel by about this much
 _LOWEST_CEILING, _CEILING_DEPTH = 185, 10  # levels; pixels that pile up this near the brightest may be clipped
 _PRINT_CONTRAST = 5.0  # levels; a part of the reference with less has no print to compare
 _SAME_PRINT = 0.35  # local correlation; the same print gives about 0.9 and another about 0
+_ROOM_STEP_PX = 8
+_BESIDE_CELLS = 2.5
+_ROOM_CHANGE = 0.02  # of full scale; less change of hue in a frame would not pass for foil
+_ROOM_SHARE = 0.2  # of the frame; one side
 _FINGER_CELLS = 5  # nothing narrower than this is a finger
 
 
@@ -27,6 +31,8 @@ class View:
     outline: Quad
     picture: Image
     in_frame: Flags
+    room: Floats  # the mean colour of the rest of the frame
+    beside: Floats  # for each cell of the card's frame, the colour just outside the card
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class Cells:
     clipped: Flags
     dazzled: Flags
     hidden: Flags
+    room: Floats  # views × colours
     other_print: float  # share of the reference's print that was not there
 
     @property
@@ -44,6 +51,11 @@ class Cells:
         usable = ~(self.dazzled | self.hidden)
         usable[:, [0, -1]] = usable[:, :, [0, -1]] = False  # the outermost cells take in some of the room
         return usable
+
+    @property
+    def partly_usable(self) -> Flags:
+        """A bright yellow frame is often clipped in two channels, and its foil still shows in the third."""
+        return np.asarray(~(self.hidden | self.clipped.all(axis=3)), np.bool_)
 
 
 def grey_of(picture: Image) -> Image:
@@ -71,7 +83,13 @@ def view_of(image: Image, outline: Quad) -> View:
     in_frame = np.ones(GRID[::-1], np.bool_)
     if outline.min() < 0 or (outline.max(axis=0) > (width, height)).any():
         in_frame = cv2.warpPerspective(np.ones((height, width), np.uint8), to_grid, GRID) > 0
-    return View(outline, flatten(image, outline, _VIEW_SIZE), in_frame)
+    sparse = np.ascontiguousarray(image[::_ROOM_STEP_PX, ::_ROOM_STEP_PX])
+    around = cv2.fillConvexPoly(np.ones(sparse.shape[:2], np.uint8), (outline / _ROOM_STEP_PX).astype(np.int32), 0)
+    room = np.array(cv2.mean(sparse, cv2.erode(around, np.ones((3, 3), np.uint8)))[:3], np.float32) + 1
+    wider = rectangle(GRID) + _BESIDE_CELLS * np.sign(rectangle(GRID))
+    wider = as_quad(cv2.perspectiveTransform(wider[None], np.linalg.inv(to_grid))[0])
+    beside = _shrunk(flatten(image, wider, _PRINT_SIZE).astype(np.float32) / np.float32(255), GRID)[FRAME]
+    return View(outline, flatten(image, outline, _VIEW_SIZE), in_frame, room, beside)
 
 
 def cells_of(views: Sequence[View], reference: Image) -> Cells:
@@ -91,11 +109,27 @@ def cells_of(views: Sequence[View], reference: Image) -> Cells:
             for colour, seen, view in zip(colours, prints, views, strict=True)
         ]
     )
+    if _frame_shows_room(colours, views):
+        hidden[:, :4] = hidden[:, -4:] = hidden[:, :, :4] = hidden[:, :, -4:] = True
     differs = _likeness(np.mean(prints, axis=0), wanted) < _SAME_PRINT
     comparable = printed & (hidden.mean(axis=0) < 0.5)
     comparable[:3] = comparable[-3:] = comparable[:, :3] = comparable[:, -3:] = False
     other_print = (differs & comparable).sum() / max(comparable.sum(), 1)
-    return Cells(colours, at_ceiling | low, dazzled, hidden, float(other_print))
+    return Cells(
+        colours, at_ceiling | low, dazzled, hidden, np.array([view.room for view in views]), float(other_print)
+    )
+
+
+def _frame_shows_room(colours: Floats, views: Sequence[View]) -> bool:
+    """A reference with a margin puts the room in the frame's place. Its hue then follows the outside, not the card."""
+    balance = np.array([view.room for view in views])[:, None]
+    balance /= balance.mean(axis=0)
+    hues, beside = hue_of(colours / balance[:, None]), hue_of(np.array([view.beside for view in views]) / balance)
+    change, unlike_outside, unlike_inside = (
+        (ring(hues) - other).var(axis=1).sum(axis=0) for other in (0, beside, ring(hues, INSIDE_FRAME))
+    )
+    in_room = (change > _ROOM_CHANGE**2) & (unlike_outside < 0.5 * np.minimum(change, unlike_inside))
+    return bool(in_room.mean() > _ROOM_SHARE)
 
 
 def _shrunk(picture: Floats, size: tuple[int, int]) -> Floats:

@@ -23,7 +23,7 @@ def test_a_real_sticker_is_foil_and_the_cover_around_it_is_plain(shared):
             views.append(view_of(image, blue_cover(image)))
     video.release()
     cells = cells_of(views, views[0].picture)
-    foil = colour_change(cells.colours, cells.clipped, cells.usable).foil
+    foil = colour_change(cells).foil
     sticker = np.median(cells.colours[..., 2], axis=0) > 0.25  # the cover has no red
     cover = cv2.dilate(sticker.astype(np.uint8), np.ones((5, 5), np.uint8)) == 0
 

@@ -20,6 +20,7 @@ from recognition.foil import (
     explain,
     loop_webp,
 )
+from recognition.foil.follow import Follower
 from recognition.types import Frame
 from tests.recognition.foil.helpers import design, reading_of, short_clip, watch
 
@@ -32,8 +33,9 @@ ART_FOIL = short_clip(Foil(Area.ART, Pattern.BANDS, Blend.ADD))
         ART_FOIL,
         short_clip(Foil(Area.WHOLE, Pattern.SPARKLE, Blend.MULTIPLY), Trouble.GLARE, Trouble.DRIFT),
         short_clip(Foil(Area.FRAME, Pattern.SWEEP, Blend.MIX), Trouble.THUMB),
+        short_clip(Foil(Area.FRAME, Pattern.SWEEP, Blend.ADD, 0.15)),
     ],
-    ids=["art", "whole", "frame"],
+    ids=["art", "whole", "frame", "faint frame"],
 )
 def test_foil_is_seen_wherever_it_is(clip):
     assert reading_of(clip).finish is Finish.HOLO
@@ -68,7 +70,30 @@ def test_a_reflected_screen_of_many_colours_is_never_holo():
     for frame in frames:
         left = round(155 + 80 * np.sin(3 * frame.time))
         frame.image[:, left : left + 90] = cv2.addWeighted(frame.image[:, left : left + 90], 1, stripes, 0.15, 0)
-    assert watch(frames).reason is Reason.FAINT
+    assert watch(frames).reason in (Reason.FAINT, Reason.COVERED)
+
+
+def test_a_picture_that_only_turns_its_hue_is_never_plain():
+    def frames():
+        for index in range(16):
+            swing, face = np.sin(index / 2.2), cv2.cvtColor(design().astype(np.float32), cv2.COLOR_BGR2HSV)
+            face[50:230, 30:285, 0] = (face[50:230, 30:285, 0] + 25 * swing) % 360
+            picture = cv2.cvtColor(face, cv2.COLOR_HSV2BGR).clip(0, 255).astype(np.uint8)
+            narrower = 0.5 * np.cos(np.radians(20 * swing))
+            yield Frame(cv2.warpAffine(picture, np.array([(narrower, 0, 40), (0, 0.5, 30)]), (240, 280)), index / 8)
+
+    assert watch(frames()).reason in (Reason.COLOURS_CHANGED, Reason.FAINT)
+
+
+def test_the_room_in_a_references_margin_is_not_a_foil_frame():
+    frames, rng = list(tilt_frames(design(), short_clip())), np.random.default_rng(0)
+    padded = cv2.copyMakeBorder(design(), 18, 18, 18, 18, cv2.BORDER_CONSTANT, value=(90, 90, 90))
+    follower = Follower(design(), None)
+    for frame in frames:
+        card = cv2.fillConvexPoly(np.zeros((320, 400), np.uint8), follower.follow(frame).astype(np.int32), 1)
+        room = cv2.resize(rng.integers(256, size=(5, 6, 3), dtype=np.uint8), (400, 320))
+        frame.image[card == 0] = room[card == 0]
+    assert watch(frames, padded).reason is Reason.COVERED
 
 
 def test_the_reference_may_be_a_photo_of_the_holo_copy():
