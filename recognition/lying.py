@@ -31,6 +31,7 @@ _MOVING_SHARE = 0.03
 _GONE_SHARE = 0.6  # of what told the card from the table, now showing the table
 _TELLING_SHARE = 0.15  # of the card; with less, the backdrop still shows the card itself
 _BARE_LEVELS = 12  # tighter than for motion, since a hand can be very near the colour of wood
+_GRAIN_LEVELS, _GRAIN_KEPT = 1.5, 0.55  # simulated wood has over 2 levels, of which a hand on it leaves under half
 _REACH = (0.2, 0.5)  # card widths: a ring that is clear of sleeves and shadows, and that any hand must cross
 _TOUCHED_SHARE = 0.07  # of that ring: about one finger
 _SAME_PLACE, _NUDGED = 0.8, 0.25  # intersection over union
@@ -95,7 +96,14 @@ class Lying:
         gap = cv2.absdiff(cv2.blur(now.image[window], (3, 3)), cv2.blur(table.image[window], (3, 3)))
         # On a bold pattern, the slightest tremble of the camera opens a gap of its own.
         bare = as_mask(gap.max(axis=2) < _BARE_LEVELS + table.edges[window] // 4) & ~backdrop.foreign[window]
-        return share(bare, telling & footprint) > _GONE_SHARE
+        return share(bare, telling & footprint) > _GONE_SHARE and not self._is_smoother(now, table)
+
+    def _is_smoother(self, now: Thumbnail, table: Thumbnail) -> bool:
+        """A hand may have the very colour of the wood, but it has no grain."""
+        inside = ~grown(~self.footprint[self._window], 2)
+        patches = (each.soft[self._window] for each in (table, now))
+        grain, seen = (cv2.mean(cv2.absdiff(each, cv2.blur(each, (7, 7))), inside)[0] for each in patches)
+        return grain > _GRAIN_LEVELS and seen < _GRAIN_KEPT * grain
 
     def is_seen_in(self, sighting: Sighting, quad: Quad) -> bool:
         """Whether this is another look at the same card, and no poorer than the last."""

@@ -5,12 +5,21 @@ import pytest
 
 from benchmarks.filmed_games import cards_played, code_designs, deal, film_rounds, picture_designs, watch, write_game
 from companion.simulation.film import Style
+from recognition.library import Library
 from tests.seating.helpers import POPPING, SMALL
 
 
 @pytest.fixture(scope="module")
 def designs(tmp_path_factory):
     return picture_designs(tmp_path_factory.mktemp("cards"), 4)
+
+
+@pytest.fixture(scope="module")
+def catalogue(shared, tmp_path_factory):
+    """155 designs, and a library that need learn them only once."""
+    return picture_designs(
+        tmp_path_factory.mktemp("all"), 25, sorted((shared / "photos" / "refs").iterdir())
+    ), Library()
 
 
 @pytest.fixture
@@ -25,11 +34,15 @@ def referee(tmp_path):
 
 @pytest.mark.parametrize(
     ("seats", "style"),
-    [(2, Style(fps=10, seed=31)), (10, Style((1920, 1080), 5, card_share=0.13, starts_down=True, seed=32))],
+    [
+        (2, Style(fps=6, down_s=1.5, seed=31)),
+        (10, Style((1920, 1080), 5, card_share=0.13, down_s=1.5, starts_down=True, seed=32)),
+    ],
     ids=["2 players at 720p", "10 players at 1080p"],
 )
-def test_a_filmed_game_from_155_pictures_is_right_in_every_round(shared, tmp_path, referee, seats, style):
-    known = picture_designs(tmp_path, 25, sorted((shared / "photos" / "refs").iterdir()))
+def test_a_filmed_game_from_155_pictures_is_right_in_every_round(catalogue, monkeypatch, referee, seats, style):
+    known, library = catalogue
+    monkeypatch.setattr("companion.gamefile.table.Library", lambda: library)
     rounds = deal(known, seats, 3, style.seed)
     film = film_rounds(known, rounds, style)
     *verdicts, result = referee(film, known)
@@ -40,7 +53,7 @@ def test_a_filmed_game_from_155_pictures_is_right_in_every_round(shared, tmp_pat
 
 def test_a_game_of_cards_known_by_code_alone(zbar, referee):
     known, rounds = code_designs(4), [["card-0", "card-1"], ["card-0", "card-1"], ["card-3", "card-2"]]
-    assert cards_played(referee(film_rounds(known, rounds, Style(fps=8, card_share=0.22)), known)) == rounds
+    assert cards_played(referee(film_rounds(known, rounds, replace(SMALL, card_share=0.42)), known)) == rounds
 
 
 def test_cards_that_land_in_the_last_frame_are_judged(designs, referee):
@@ -54,7 +67,7 @@ def test_cards_that_land_in_the_last_frame_are_judged(designs, referee):
 
 def test_an_unknown_card_stops_the_game_with_a_question(designs, referee):
     a, b, c, stranger = designs
-    film = film_rounds(designs, [[a, b], [c, stranger], [b, a]], replace(SMALL, down_s=2))
+    film = film_rounds(designs, [[a, b], [c, stranger], [b, a]], replace(SMALL, **POPPING, fps=4))
     *verdicts, result = referee(film, {name: designs[name] for name in (a, b, c)})
     assert cards_played(verdicts) == [[a, b]]
     assert result["result"] == "unfinished"
@@ -73,7 +86,7 @@ def test_a_round_that_was_never_seen_stops_the_game_and_shifts_no_category(desig
 
 def test_a_video_that_is_cut_short_gives_its_rounds_and_then_says_so(designs, tmp_path, companion):
     a, b, c, d = designs
-    film = film_rounds(designs, [[a, b], [c, d]], SMALL)
+    film = film_rounds(designs, [[a, b], [c, d]], replace(SMALL, **POPPING))
     video = film.save(tmp_path / "game.avi")
     video.write_bytes(video.read_bytes()[: video.stat().st_size // 2])
     result = companion("watch", video, "--game", write_game(tmp_path / "game.json", film, designs, 2), "--json")

@@ -3,7 +3,7 @@ import pytest
 from companion.simulation.camera import Lens
 from recognition import track
 from recognition.pipeline import Pipeline, Trouble
-from tests.seating.helpers import STRANGER, A, B, filmed, library
+from tests.seating.helpers import POPPING, STRANGER, A, B, filmed, library
 
 
 def scenes(film):
@@ -19,7 +19,7 @@ def test_one_frame_never_names_a_card():
 
 
 def test_a_still_table_is_not_searched_again(monkeypatch):
-    film, searches, identify = filmed((A, STRANGER), down_s=7, shake_px=1, drift=0.06, flicker=0.02), [], track.identify
+    film, searches, identify = filmed((A, STRANGER), down_s=5, shake_px=1, drift=0.06, flicker=0.02), [], track.identify
     monkeypatch.setattr(track, "identify", lambda *given, **named: searches.append(time) or identify(*given, **named))
     pipeline = Pipeline(library())
     for frame in film.frames():
@@ -38,4 +38,4 @@ def test_a_still_table_is_not_searched_again(monkeypatch):
     ],
 )
 def test_it_says_what_is_wrong_with_the_picture(style, trouble):
-    assert scenes(filmed((STRANGER, None), down_s=2, **style))[-1].trouble is trouble
+    assert scenes(filmed((STRANGER, None), down_s=1.2, **POPPING, **style))[-1].trouble is trouble

@@ -11,7 +11,7 @@ from recognition.library import Library
 from recognition.pipeline import Pipeline
 from recognition.types import Reference
 
-SMALL = Style(size=(800, 450), fps=8, card_share=0.28, discard_pile=False, down_s=1.6)
+SMALL = Style(size=(640, 360), fps=6, card_share=0.28, discard_pile=False, down_s=1.6)
 CARDS = {card.animal: card for card in starter_cards()[:40:8]}
 A, B, C, D, STRANGER = CARDS
 POPPING = {"hands": False, "reach_s": 0, "scatter": 0, "out_of_step_s": 0}

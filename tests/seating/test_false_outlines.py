@@ -14,12 +14,13 @@ from companion.seating.unjudged import Unjudged
 from companion.simulation.props import Pose, draw_card
 from companion.simulation.stage import seat_zones
 from companion.simulation.surfaces import Surface, table_top
+from recognition.identify import identify
 from recognition.library import Library
 from recognition.motion import Backdrop, Motion
 from recognition.pipeline import Pipeline, Scene, Track
 from recognition.thumbnail import Thumbnail, filled
 from recognition.types import Frame, Sighting
-from tests.seating.helpers import POPPING, A, B, beside, filmed, picture, references, watch
+from tests.seating.helpers import POPPING, A, B, beside, filmed, library_of, picture, references, watch
 
 PLACE = Pose((280, 260), 100)
 
@@ -102,3 +103,17 @@ def test_cards_laid_on_an_unjudged_round_are_not_that_round():
     unjudged = Unjudged()
     unjudged.is_over({0: NAMED, 1: STRANGE}, 0)
     assert [unjudged.differs_from({0: name, 1: B}) for name in (A, B)] == [False, True]
+
+
+def test_cloth_that_a_first_card_uncovers_is_no_card(monkeypatch):
+    film = filmed((A, None), **POPPING, surface=Surface.CLOTH, starts_down=True)
+    card = film.rounds[0].cards[0]
+    card.gone_at, film.length_s = 1, 2.5
+    checks, pipeline = Sighting(replace(card.pose, width_px=60).corners()), Pipeline(taught := library_of(A))
+    monkeypatch.setattr("recognition.track.identify", lambda *given, **named: identify(*given, **named) or [checks])
+    for frame in film.frames():
+        if frame.time == 1:
+            taught.update(references(B), {})  # so that it searches at once
+        scene = pipeline.see(frame)
+        assert len(scene.tracks) <= 1
+    assert scene.tracks == ()

@@ -15,7 +15,7 @@ from tests.seating.helpers import STRANGER, A, B, C, filmed, library, picture
 
 def test_zones_follow_the_order_in_which_cards_were_laid():
     film, order = filmed(seats=3, card_share=0.22), (2, 0, 1)
-    film.stage.put(picture(C), Pose((640, 340), 99))
+    film.stage.put(picture(C), Pose((512, 272), 79))
     for turn, (seat, name) in enumerate(zip(order, (A, STRANGER, B), strict=True)):
         film.stage.lay(film.players[seat], picture(name), film.pose(seat), 1.2 + 1.2 * turn)
     film.length_s, pipeline, finder, counts = 5, Pipeline(library()), ZoneFinder(3), []
@@ -27,7 +27,7 @@ def test_zones_follow_the_order_in_which_cards_were_laid():
     for turn, zone in finder.zones().items():
         assert [depth(zone, place) > 0 for place in places] == [each == turn for each in range(3)]
         assert depth(zone, (0.5, 0.5)) < 0
-        assert depth(zone, (640 / 800, 340 / 450)) < 0
+        assert depth(zone, (512 / 640, 272 / 360)) < 0
 
 
 @given(st.lists(st.tuples(st.integers(0, 11), st.integers(0, 5)), min_size=2, max_size=10, unique=True))

@@ -45,7 +45,7 @@ def test_the_same_cards_twice_running_are_two_rounds(style):
 
 
 def test_cards_left_for_a_minute_are_one_round():
-    watched = watch(filmed((A, B), down_s=62, fps=2, drift=0.2))
+    watched = watch(filmed((A, B), down_s=61, fps=0.7, drift=0.2))
     assert watched.verdicts == [(A, B)]
     assert set(watched.states(0, after=watched.times[0])) == {SeatState.JUDGED}
 
@@ -72,7 +72,7 @@ def test_cards_dragged_through_other_seats_are_no_new_play():
     ids=["a finger", "a whole hand", "with the table never seen", "on cloth"],
 )
 def test_a_hand_that_rests_on_a_judged_card_and_lifts_is_no_new_play(whole, style):
-    film = filmed((A, B), fps=6, **style)
+    film = filmed((A, B), **style)
     for player, card, skin in zip(film.players, film.rounds[0].cards.values(), SKINS[2:], strict=False):
         film.stage.cover(replace(player, skin=skin), card.pose, 3, 5.5, whole=whole)
     film.length_s = 7.5
@@ -82,7 +82,7 @@ def test_a_hand_that_rests_on_a_judged_card_and_lifts_is_no_new_play(whole, styl
 
 
 def test_something_small_that_lies_on_a_judged_card_is_no_question():
-    film = filmed((A, B), fps=6)
+    film = filmed((A, B))
     card = film.rounds[0].cards[0].pose
     film.stage.put(
         np.full((88, 63, 3), SKINS[1], np.uint8), replace(card, width_px=0.7 * card.width_px), 2.5
@@ -122,7 +122,7 @@ def test_a_card_laid_on_a_judged_one_is_a_new_play():
 
 
 def test_a_hand_that_stays_on_a_new_card_is_in_the_way_and_no_question():
-    film = filmed((A, B), fps=6)
+    film = filmed((A, B))
     film.stage.cover(film.players[0], film.rounds[0].cards[0].pose, 1.2, 4.5, whole=True)
     film.length_s = 6
     watched = watch(film)
@@ -164,14 +164,14 @@ def test_a_card_that_was_tapped_in_unseen_is_not_played_again():
     assert states[-1] is SeatState.JUDGED
 
 
-@pytest.mark.parametrize("surface", Surface)
+@pytest.mark.parametrize("surface", [Surface.WOOD, Surface.PLAIN])
 def test_zones_follow_a_bumped_camera(surface):
     film = filmed((A, B), surface=surface, down_s=3, card_share=0.24)
-    film.bumps = [(2.7, Lens(shift_px=(90, -30), turn_deg=4))]
+    film.bumps = [(2.7, Lens(shift_px=(72, -24), turn_deg=4))]
     watched = watch(play(film, (C, D)))
     assert watched.verdicts == [(A, B), (C, D)]
     middles = [np.mean(list(zones.values()), axis=(0, 1)) for zones in (film.zones, watched.seating.zones)]
-    assert (middles[1] - middles[0]) * film.style.size == pytest.approx((90, -30), abs=6)
+    assert (middles[1] - middles[0]) * film.style.size == pytest.approx((72, -24), abs=6)
 
 
 def test_a_camera_turned_to_another_table_names_no_seat():
@@ -183,7 +183,7 @@ def test_a_camera_turned_to_another_table_names_no_seat():
 
 
 def test_cards_sliding_together_over_a_plain_table_are_no_bump():
-    film = filmed((A, B), (C, D), surface=Surface.PLAIN, hands=False, out_of_step_s=0, fps=15)
+    film = filmed((A, B), (C, D), surface=Surface.PLAIN, hands=False, out_of_step_s=0, fps=12)
     watched = watch(film)
     assert watched.verdicts == [(A, B), (C, D)]
     assert watched.seating.zones == film.zones

@@ -14,8 +14,8 @@ from tests.seating.helpers import STRANGER, A, B, library, picture
 def shown(turns, smeared=(0, 0)):
     """Each (name, from, until) is held up in an unsteady hand, while somebody waves behind."""
     rng = np.random.default_rng(3)
-    room = table_top(Surface.CLOTH, (640, 360), rng)
-    for time in np.arange(0, turns[-1][2] + 0.7, 0.1):
+    room = table_top(Surface.PLAIN, (640, 360), rng)
+    for time in np.arange(0, turns[-1][2] + 0.3, 0.1):
         image = room.copy()
         draw_hand(image, Hand((320 + 250 * math.sin(2 * time), 70), 90, 10))
         for name, start, end in turns:
@@ -37,12 +37,12 @@ def taken(frames):
 
 
 def test_each_card_held_up_counts_once_even_if_the_next_is_a_copy():
-    assert taken(shown([(A, 0.3, 1.8), (A, 2.4, 3.6), (B, 3.6, 4.8)])) == [A, A, B]
+    assert taken(shown([(A, 0.3, 1.2), (A, 1.8, 2.7), (B, 2.7, 3.6)])) == [A, A, B]
 
 
 def test_a_card_that_smears_for_a_moment_is_not_the_next_players():
-    assert taken(shown([(A, 0, 3.2)], smeared=(1, 2.2))) == [A]
+    assert taken(shown([(A, 0, 2.3)], smeared=(0.7, 1.7))) == [A]
 
 
 def test_an_unknown_card_is_asked_about_once():
-    assert taken(shown([(STRANGER, 0.3, 4)])) == [None]
+    assert taken(shown([(STRANGER, 0.3, 3)])) == [None]

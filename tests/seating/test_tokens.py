@@ -8,7 +8,7 @@ from recognition.library import Library
 from recognition.pipeline import Pipeline
 from tests.seating.helpers import filmed, library
 
-MIDDLE, ASIDE = Pose((400, 225), 100, 8), Pose((420, 60), 100, -5)
+MIDDLE, ASIDE = Pose((320, 180), 80, 8), Pose((336, 48), 80, -5)
 SPEED = token_picture(Category.SPEED)
 
 
@@ -21,7 +21,7 @@ def test_a_token_picks_once_though_it_is_covered_and_nudged():
     film = filmed()
     token = film.stage.lay(film.players[0], SPEED, MIDDLE, 1.2)
     film.stage.cover(film.players[1], MIDDLE, 3, 4.5, whole=True)
-    film.stage.move(film.players[0], token, 6, replace(MIDDLE, centre=(430, 240)))
+    film.stage.move(film.players[0], token, 6, replace(MIDDLE, centre=(344, 192)))
     assert picks(film, 8) == [Category.SPEED]
 
 
@@ -35,7 +35,7 @@ def test_a_token_taken_away_and_laid_again_picks_again():
 
 def test_a_token_there_from_the_start_picks_only_when_it_is_brought_to_the_middle():
     film = filmed()
-    film.stage.put(token_picture(Category.WEIGHT), Pose((400, 390), 100))
+    film.stage.put(token_picture(Category.WEIGHT), Pose((320, 312), 80))
     token = film.stage.put(SPEED, ASIDE)
     film.stage.move(film.players[0], token, 1.5, MIDDLE)
     film.stage.move(film.players[0], token, 4, ASIDE)
@@ -51,6 +51,6 @@ def test_a_marker_that_is_bound_to_a_card_is_no_token():
 
 def test_a_token_in_a_seat_is_no_card():
     film = filmed()
-    film.stage.lay(film.players[0], SPEED, replace(film.pose(0), width_px=100), 1)
+    film.stage.lay(film.players[0], SPEED, replace(film.pose(0), width_px=80), 1)
     film.length_s, pipeline, seating = 3.5, Pipeline(library()), Seating(film.zones)
     assert [seating.observe(pipeline.see(frame))[0].state for frame in film.frames()][-1] is SeatState.WAITING
