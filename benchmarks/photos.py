@@ -2,7 +2,7 @@
 
 import csv
 import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,12 @@ import cv2
 from rich.progress import track
 
 from benchmarks.decks import SHARED, real_pictures, references_of
+from benchmarks.worse_photos import WORSE_PHOTOS, WORSE_REFERENCES
 from benchmarks.yardstick import baseline, cpu_ms
 from recognition.identify import identify
 from recognition.library import Library
 from recognition.photos import read_photo
-from recognition.types import Image
+from recognition.types import Image, Reference
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +56,20 @@ def _too_few(scene: Scene, pictures: Mapping[str, Image], quick: bool) -> Iterat
         yield kin[first : first + 1 + first % 2]
 
 
+def _made_worse(scenes: Sequence[Scene], pictures: Mapping[str, Image]) -> Iterator[tuple[str, list[set[str]]]]:
+    """The names in each scene, after each way of spoiling the scenes or the references that were cut from photos."""
+    library, scans = Library(), {name: each for name, each in pictures.items() if name.startswith("evolutions")}
+    library.update(references_of(pictures), {})
+    for way, spoil in WORSE_PHOTOS.items():
+        yield f"Photos, {way}", [names(spoil(scene.image), library) for scene in scenes]
+    for way, spoil in WORSE_REFERENCES.items():
+        cuts = [Reference(name, name + way, partial(spoil, pictures[name])) for name in pictures if name not in scans]
+        library.update([*references_of(scans), *cuts], {})
+        yield f"References, {way}", [names(scene.image, library) for scene in scenes]
+
+
 @click.command()
-@click.option("--quick", is_flag=True, help="Time each photo once, and try fewer small catalogues.")
+@click.option("--quick", is_flag=True, help="Time each photo once, try fewer small catalogues, and spoil nothing.")
 def main(quick: bool) -> None:
     cv2.setNumThreads(1)
     pictures, scenes, library, fewer = real_pictures(), real_scenes(), Library(), Library()
@@ -84,6 +97,11 @@ def main(quick: bool) -> None:
     print(f"Without the photo's own cards: {wrong_with_few} named wrongly in {tries} tries")
     print(f"A 720p photo: {our_ms:.0f} ms against {their_ms:.0f} ms, {their_ms / our_ms:.1f} times as fast")
     print(f"Photo by photo: {ratios[0]:.1f} to {ratios[-1]:.1f} times, median {statistics.median(ratios):.1f}")
+    scenes = [scene for scene in scenes if scene.must]
+    for way, results in () if quick else _made_worse(scenes, pictures):
+        pairs = list(zip(scenes, results, strict=True))
+        named, wrong = sum(len(s.must & got) for s, got in pairs), sum(len(got - s.allowed) for s, got in pairs)
+        print(f"{way}: {named} named, {wrong} wrongly")
 
 
 if __name__ == "__main__":

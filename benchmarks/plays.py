@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
 import click
 import cv2
@@ -28,8 +28,8 @@ class Decks:
 
 
 def decks(held_out: bool) -> Decks:
-    """Tuning and reporting share no picture and no seed. An id starts with its kind."""
-    half, seed = slice(int(held_out), None, 2), 5000 * held_out
+    """Tuning and reporting have their own pictures and seeds. An id starts with its kind."""
+    half, seed = slice(int(held_out), None, 2), 7000 * held_out
     known, strangers = {}, {}
     for kind, pictures in (("real", dict(list(real_pictures().items())[half])), ("starter", starter_pictures(half))):
         for number, (name, picture) in enumerate(pictures.items()):
@@ -70,7 +70,7 @@ def _table(tuning: bool) -> tuple[Decks, Library, list[Image]]:
 def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
     """The groups that one play belongs to, and what it adds to each."""
     cards, library, covers = _table(tuning)
-    rng = np.random.default_rng([1 + tuning, number])
+    rng = np.random.default_rng([3 - tuning, number])
     pool = cards.known if number % 5 else cards.strangers
     name = list(pool)[rng.integers(len(pool))]
     play = random_play(pool[name], covers, rng)
@@ -89,9 +89,9 @@ def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
 def main(quick: bool, tuning: bool) -> None:
     plays = 300 if quick else 10_000
     tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    with ProcessPoolExecutor(2) as workers:
-        results = workers.map(partial(_judge, tuning), range(plays), chunksize=25)
-        for groups, counts in track(results, "Playing", plays, transient=True):
+    with suppress(KeyboardInterrupt):  # Ctrl-C reports the plays so far
+        for number in track(range(plays), "Playing", transient=True):
+            groups, counts = _judge(tuning, number)
             for group in groups:
                 tally[group].update(counts)
     print(f"{'':28}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")

@@ -42,6 +42,11 @@ class Comparison:
         weighted = self.weight * weights
         return float(weighted[self.agrees].sum() / (weighted.sum() + 1e-6))
 
+    @property
+    def plain(self) -> Floats:
+        """The print that agrees, well clear of anything that hides it."""
+        return self.weight * (self.agrees & ~self.hidden)
+
 
 def working_width(quad: Quad) -> int:
     """A multiple of the grid's, near the card's own."""
@@ -71,9 +76,13 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     noise = float(np.percentile(seen_power[::2, ::2] * (1 - joint**2 / (power * seen_power + 1e-3))[::2, ::2], 40))
     calm = (weight < 0.5) & (seen_power < 2 * expected_power + 3 * noise + 6 * broad_gain**2)
     faded = seen_power < 0.3 * expected_power + 2 * noise
-    hidden = ~_INNER | _grown(~in_view & _INNER, 2) | _covered(stain, agrees, calm) | _glare(colours, stain, faded)
+    hidden = ~_INNER | _grown(~in_view & _INNER, 2) | _covered(stain, agrees, calm)
+    sheen = _sheen(stain, known_colours)
+    hidden |= _glare(colours, stain, faded, sheen)
     if width == PICTURE_SIZE_PX[0]:  # close up, a sleeve's sheen shows as streaks, and a changed digit is still plain
         mismatch[_grown(_opened(stain @ np.ones(3, np.float32) > 24, 4), 1)] *= 0.5
+    else:  # from afar, only the edges of a bright band do
+        mismatch[_grown(_opened(sheen, 3), 3)] *= 0.5
     return Comparison(width, seen, blur, gain, weight, agrees, hidden, mismatch, stain)
 
 
@@ -134,7 +143,6 @@ def _mismatch(seen: Floats, expected: Floats, gain: Floats) -> Floats:
     xx, xy, yy, along_x, along_y = (
         pooled(each) for each in (across * across, across * down, down * down, error * across, error * down)
     )
-    print_power = cv2.blur(xx + yy, (3, 3))
     # A bent card lies a fraction of a pixel off here and there, which is no difference in print.
     xx, xy, yy, along_x, along_y = (_smoothed(each, 7) for each in (xx, xy, yy, along_x, along_y))
     pull = 0.05 * (xx + yy) + 0.1
@@ -142,11 +150,18 @@ def _mismatch(seen: Floats, expected: Floats, gain: Floats) -> Floats:
     yy += pull
     for slope, shift in ((across, yy * along_x - xy * along_y), (down, xx * along_y - xy * along_x)):
         error -= slope * _enlarged(np.clip(shift / (xx * yy - xy * xy), -0.7, 0.7), seen.shape[1])
-    across, down = _slopes(error)
+    # Fine print shimmers where it is near the size of a pixel, while another digit differs in the large as well.
+    across, down = _slopes(_softened(expected))
+    print_power = _smoothed(pooled(across * across + down * down), 3)
+    across, down = _slopes(_softened(error))
     xx, xy, yy = (_smoothed(pooled(each), 3) for each in (across * across, across * down, down * down))
-    two_ways = xx + yy - 0.7 * np.hypot(xx - yy, 2 * xy)
+    two_ways = xx + yy - 0.8 * np.hypot(xx - yy, 2 * xy)
     # The floor keeps faint print, sensor noise and JPEG ripple from counting as differences.
-    return np.asarray(two_ways / (print_power + xx + yy + 25 * np.median(two_ways[::2, ::2]) + 8 * gain**2), np.float32)
+    return np.asarray(two_ways / (print_power + xx + yy + 25 * np.median(two_ways[::2, ::2]) + 3 * gain**2), np.float32)
+
+
+def _softened(detail: Floats) -> Floats:
+    return np.asarray(cv2.GaussianBlur(detail, (7, 7), 1.1), np.float32)
 
 
 def _smoothed(cells: Floats, side: int) -> Floats:
@@ -184,17 +199,30 @@ def _covered(stain: Floats, agrees: Mask, calm: Mask) -> Mask:
     own = np.bincount(parts[solid], minlength=count) > 40  # blank paper counts where it joins print that agrees
     own[0] = False
     count, parts = _parts(_opened(~own[parts], 5))
-    strange = _opened(np.abs(cv2.blur(stain, (3, 3))) @ np.ones(3, np.float32) > 50, 4)
+    stained = np.abs(cv2.blur(stain, (3, 3))) @ np.ones(3, np.float32) > 50
+    strange = _opened(stained, 4)
     covers = np.bincount(parts[strange & _INNER], minlength=count) > 0.3 * np.bincount(parts[_INNER], minlength=count)
-    covers &= np.bincount(parts[~_INNER], minlength=count) > 0
-    covers[0] = False
-    return _grown(covers[parts] & _INNER & _grown(strange, 5), 2)
+    # Other numbers stain their paper too, but only a cover's stain runs on to the edge.
+    patches, patch = _parts(_opened(stained, 3) & covers[parts] & (parts > 0))
+    from_edge = np.bincount(patch[~_INNER], minlength=patches) > 2
+    from_edge[0] = False
+    return _grown(covers[parts] & (parts > 0) & _INNER & _grown(strange & from_edge[patch], 5), 2)
 
 
-def _glare(colours: Floats, stain: Floats, faded: Mask) -> Mask:
+def _sheen(stain: Floats, known: Floats) -> Mask:
+    """Where the card outshines its paper. A place that is only as pale lacks print, as a shorter number does."""
+    shades = known @ np.ones(3, np.float32)
+    ink = np.asarray(cv2.morphologyEx(shades, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)) - shades, np.float32)
+    return np.asarray(stain @ np.ones(3, np.float32) > _smoothed(ink, 3) + 45)
+
+
+def _glare(colours: Floats, stain: Floats, faded: Mask, sheen: Mask) -> Mask:
     palest, brighter = np.minimum.reduce(cv2.split(colours)), stain @ np.ones(3, np.float32)
     white = palest > 0.85 * np.percentile(palest[::2, ::2], 98)
-    return _grown(_opened(white & (brighter > np.where(faded, 30, 150)), 3), 2)
+    count, parts = _parts(_opened(white & (brighter > np.where(faded, 30, 150)), 3))
+    outshines = np.bincount(parts[sheen], minlength=count) > 0.3 * np.bincount(parts.ravel())
+    outshines[0] = False
+    return _grown(outshines[parts], 2)
 
 
 def _parts(mask: Mask) -> tuple[int, NDArray[np.int32]]:

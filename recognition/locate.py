@@ -43,7 +43,8 @@ class _Candidate:
             return False
         around = cv2.mean(printed, _OUTSIDE)[0]
         shared = np.minimum(_histogram(self._patch[_INSIDE], None), _histogram(self._patch, _OUTSIDE)).sum()
-        return bool(1 - shared > _MIN_CONTRAST or cv2.mean(printed[_INSIDE])[0] > 3 * around + 0.1)
+        contrast = 1 - shared - 0.025 * self.outline.overshoots**2  # noise hides some of a checked cloth's overshoots
+        return bool(contrast > _MIN_CONTRAST or cv2.mean(printed[_INSIDE])[0] > 3 * around + 0.1)
 
     def holds(self, other: "_Candidate") -> bool:
         return other.area < 0.88 * self.area and share_inside(other.quad, self.quad) > 0.93
@@ -148,11 +149,13 @@ def _is_container(image: Image, outer: _Candidate, candidates: Sequence[_Candida
     held = [each for each in candidates if each.misshape < 0.1 and each.outline.overshoots < 3 and outer.holds(each)]
     if any(each.is_card_like and _only_surrounds(image, outer, each) for each in _apart(held)):
         return True
-    for fewest, shares in ((2, (0.4, 0.52)), (3, (0.14, 0.28)), (4, (0.02, 0.14))):
+    for fewest, shares in ((2, (0.38, 0.52)), (3, (0.14, 0.28)), (4, (0.02, 0.14))):
         inner = _apart([each for each in held if shares[0] < each.area / outer.area <= shares[1]])
         filled = sum(each.area for each in inner if each.is_card_like) / outer.area if len(inner) >= fewest else 0
         # A card's picture and its text are two such shapes as well, but their outlines run into one another.
-        if fewest == 2 and (filled < 0.84 or any(each.outline.overshoots for each in inner)):
+        if fewest == 2 and (
+            filled < (0.76 if outer.outline.overshoots else 0.84) or any(each.outline.overshoots for each in inner)
+        ):
             continue
         if filled > 0.36:
             return True

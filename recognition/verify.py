@@ -1,6 +1,6 @@
 """Decides whether a card that lies over a reference is that very design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
 
@@ -18,15 +18,21 @@ from recognition.types import Image
 _MIN_AGREEMENT = 0.58  # a share of the print; a real card a third covered has 0.66
 _MIN_PICTURE_AGREEMENT = 0.5  # another picture in the same layout has about 0.1
 _MIN_AGREEMENT_IN_VIEW = 0.8  # right cards have 0.83 and up
-_MOSTLY_SEEN, _MAX_STAIN = 0.76, 32  # with less of the print seen, the colours must be right to within these levels
+# With less than this share of the print plain to see, a sparse card may be a sibling with its one symbol covered.
+# Then this many cells must agree, more than such siblings have, and the colours to within these levels.
+_MOSTLY_PLAIN, _MIN_PLAIN_CELLS, _MAX_STAIN = 0.6, 720, 32
 _MAX_DIFFERENCE = 1.0  # 99 in 100 right cards stay below it, and other numbers give about 3
 _MIN_LEAD = 0.5  # right cards have about 0.85, and a third design that is neither about 0
 # Where a set is known to reuse pictures, a card may be a twin that was never taught.
-_MIN_NUMBERS_SEEN, _MAX_NUMBERS_DIFFERENCE = 0.4, 0.8
+_MIN_NUMBERS_SEEN, _MIN_NUMBERS_AGREEMENT, _MAX_NUMBERS_DIFFERENCE = 0.4, 0.85, 0.8
 _MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
-_TOLERANCE = {80: 0.085, 120: 0.1, 160: 0.125}  # mismatch, by working width: blur softens every difference
+_TOLERANCE = {80: 0.09, 120: 0.09, 160: 0.16}  # mismatch, by working width: close up, a sleeve's scuffs show
 PICTURE = np.zeros(GRID[::-1], bool)
 PICTURE[9:29, 6:34] = True  # where nearly every layout has its picture
+_STAMP_PLACES = np.zeros_like(PICTURE)
+_STAMP_PLACES[9:29] = _STAMP_PLACES[29:36, :10] = True  # on or beside the picture, or under its left corner
+_STAMP_CELLS = 4  # each way from its middle, for a stamp of 8 mm and its blur
+_MIN_STAMPED_AGREEMENT = 0.85  # siblings with another symbol have up to 0.8
 # Sleeves, wear and a careless cut disturb the margins, and foil the picture. Numbers are seldom in either.
 _STRICTNESS = (
     np.pad(np.pad(np.ones((44, 32)), ((2, 2), (1, 1)), constant_values=0.5), ((4, 4), (3, 3))) - 0.25 * PICTURE
@@ -55,11 +61,14 @@ class Verdict:
 def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
     """`quad` must be aligned already."""
     seen = compare(image, quad, view.appearance)
-    if seen.share(PICTURE) > _MIN_PICTURE_AGREEMENT and _MAX_DIFFERENCE < _difference(seen) < 4:
-        seen = min(seen, compare(image, quad, view.appearance, bent=True), key=_difference)
-    agreement, picture, difference, lead = seen.share(), seen.share(PICTURE), _difference(seen), 0.0
+    difference = _difference(_without_stamp(seen))
+    if seen.share(PICTURE) > _MIN_PICTURE_AGREEMENT and _MAX_DIFFERENCE < difference < 4:
+        flattened = compare(image, quad, view.appearance, bent=True)
+        if (less := _difference(_without_stamp(flattened))) < difference:
+            seen, difference = flattened, less
+    agreement, picture, lead = seen.share(), seen.share(PICTURE), 0.0
     doubt: Doubt | None
-    if agreement < _MIN_AGREEMENT or (agreement < _MOSTLY_SEEN and _usual_stain(seen) > _MAX_STAIN):
+    if agreement < _MIN_AGREEMENT or not _shows_enough(seen):
         doubt = Doubt.TOO_LITTLE_SEEN
     elif picture < _MIN_PICTURE_AGREEMENT:
         doubt = Doubt.PICTURE_UNSEEN
@@ -73,17 +82,31 @@ def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
     return Verdict(view, quad, agreement, picture, difference, lead, doubt)
 
 
-def _usual_stain(seen: Comparison) -> float:
-    return float(np.median(np.abs(seen.stain[seen.agrees]).sum(axis=1)))
+def _shows_enough(seen: Comparison) -> bool:
+    if (plain := seen.plain.sum()) > _MOSTLY_PLAIN * seen.weight.sum():
+        return True
+    return bool(plain > _MIN_PLAIN_CELLS and np.median(np.abs(seen.stain[seen.agrees]).sum(axis=1)) < _MAX_STAIN)
+
+
+def _without_stamp(seen: Comparison) -> Comparison:
+    """Forgives one small blot of added ink, where no numbers are printed: an edition's stamp is no other design."""
+    row, column = np.unravel_index(cv2.blur(seen.mismatch * ~seen.hidden, (3, 3)).argmax(), seen.hidden.shape)
+    blot = np.zeros_like(seen.hidden)
+    blot[
+        max(0, row - _STAMP_CELLS) : row + _STAMP_CELLS + 1, max(0, column - _STAMP_CELLS) : column + _STAMP_CELLS + 1
+    ] = True
+    lighter = seen.stain[blot].sum(axis=1)
+    if not _STAMP_PLACES[row, column] or lighter.max() > -0.8 * lighter.min() or seen.share() < _MIN_STAMPED_AGREEMENT:
+        return seen
+    return replace(seen, hidden=seen.hidden | blot)
 
 
 def _difference(seen: Comparison, where: Mask | float = 1.0) -> float:
     printed = ~seen.hidden & (seen.weight > 0.5)
     if not printed.any():
         return 0.0
-    usual = float(np.median(seen.mismatch[printed]))
     worst = np.sort((seen.mismatch * printed * where * _STRICTNESS).ravel())[-12:].mean()
-    return float(worst / (_TOLERANCE[seen.width_px] + usual))
+    return float(worst / _TOLERANCE[seen.width_px])
 
 
 def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
@@ -105,8 +128,10 @@ def _shows_numbers(seen: Comparison, view: View, twins: tuple[View, View]) -> bo
     numbers = _numbers(view.appearance, twins[0].appearance, twins[1].appearance)
     if numbers is None or not (seen.weight * numbers).any():
         return True
-    in_view = (seen.weight * numbers * ~seen.hidden).sum() / (seen.weight * numbers).sum()
-    return bool(in_view > _MIN_NUMBERS_SEEN and _difference(seen, numbers) < _MAX_NUMBERS_DIFFERENCE)
+    # Noise lowers every difference, so the numbers must also agree.
+    in_view = (seen.plain * numbers).sum() / (seen.weight * numbers).sum()
+    legible = in_view > _MIN_NUMBERS_SEEN and seen.share(numbers & ~seen.hidden) > _MIN_NUMBERS_AGREEMENT
+    return bool(legible and _difference(seen, numbers) < _MAX_NUMBERS_DIFFERENCE)
 
 
 @lru_cache(256)

@@ -5,8 +5,10 @@ import pytest
 from benchmarks.decks import library_of, made_up_card, starter_pictures
 from benchmarks.hard_plays import TROUBLES, play
 from companion.printing.face import back_picture
+from companion.simulation.camera import Lens, photograph
 from companion.simulation.props import Pose
-from companion.simulation.surfaces import Surface
+from companion.simulation.stamp import stamped
+from companion.simulation.surfaces import Surface, table_top
 from recognition.geometry import bounding_box, overlap
 from recognition.identify import confirm, identify
 from recognition.library import Library
@@ -92,6 +94,11 @@ def test_where_a_set_reuses_pictures_any_card_of_it_must_show_its_numbers():
     assert ids(identify(scene, library_of({"single": single, **twins}))) == [None, "single"]
 
 
+@pytest.mark.parametrize(("at", "name"), [((0.15, 0.58), "card-1"), ((0.8, 0.2), "card-1"), ((0.68, 0.76), None)])
+def test_a_stamp_that_the_reference_lacks_is_forgiven_except_among_the_numbers(library, at, name):
+    assert ids(identify(photo((stamped(CARDS["card-1"], at), LEFT)), library)) == [name]
+
+
 def test_one_picture_under_two_names_is_a_question():
     assert ids(identify(photo((cartoon(1), LEFT)), library_of({"one": cartoon(1), "other": cartoon(1)}))) == [None]
 
@@ -120,6 +127,11 @@ def test_a_card_swapped_in_the_same_spot_is_not_confirmed(library):
 @pytest.mark.parametrize("surface", Surface)
 def test_an_empty_table_has_no_cards(library, surface):
     assert [identify(photo(on=table(surface, seed=seed)), library) for seed in range(3)] == [[]] * 3
+
+
+def test_a_noisy_checked_cloth_has_no_cards():
+    rng = np.random.default_rng(6)
+    assert identify(photograph(table_top(Surface.CLOTH, (1280, 720), rng), Lens(noise=12), rng), Library()) == []
 
 
 def test_a_phone_and_a_coaster_are_no_cards_and_a_back_is_not_named(library):

@@ -1,13 +1,16 @@
+import cv2
 import numpy as np
 import pytest
 
 from benchmarks.decks import library_of, real_pictures, references_of
 from benchmarks.hard_plays import play
 from benchmarks.photos import names, real_scenes
+from companion.teaching.cutting import cut_out
 from recognition.codes import read_codes
 from recognition.geometry import overlap, share_inside
 from recognition.identify import identify
 from recognition.library import Library
+from recognition.photos import read_photo
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +58,18 @@ def test_the_card_is_cut_out_of_its_slab(scenes):
     edge = [(84, 446), (1024, 446), (932, 1522), (182, 1522)]  # model-labelled; the black border is a fifth of it
     assert share_inside(card.corners, edge) > 0.95
     assert overlap(card.corners, edge) > 0.75
+
+
+def test_each_foil_of_a_binder_page_is_cut_out(shared):
+    assert len(cut_out(read_photo(shared / "foil" / "four-foils-in-a-binder.jpg"), Library())) == 4
+
+
+def test_a_sparse_card_with_a_thumb_on_its_symbol_is_not_taken_for_a_sibling(pictures):
+    covered = cv2.resize(pictures["evolutions-091"], (315, 440))
+    cv2.ellipse(covered, (20, 310), (150, 45), 25, 0, 360, (140, 170, 225), -1)
+    image = play(covered, np.random.default_rng(0), 125).image
+    for sibling in ("evolutions-096", "evolutions-097"):
+        assert names(image, library_of({sibling: pictures[sibling]})) == set()
 
 
 @pytest.mark.parametrize("family", [(91, 92, 93, 94, 95), (73, 75, 81, 86, 89)], ids=["energy", "spirit link"])
