@@ -97,5 +97,7 @@ class Pipeline:
                 card.project(to_frame)
         tracker.see(now)
         if self._steadier.is_stale(tracker.motion):
-            self._steadier.renew(steady, tracker.motion, tracker.backdrop.foreign | tracker.footprints(hidden=False))
+            # A covered card counts too: one that lay in the first frame is part of the backdrop.
+            cards = tracker.footprints(hidden=False) | tracker.footprints(hidden=True)
+            self._steadier.renew(steady, tracker.motion, tracker.backdrop.foreign | cards)
         return replace(blank, tracks=tracker.tracks(loose=False), codes=tracker.tracks(loose=True), busy=tracker.busy)

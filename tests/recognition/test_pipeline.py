@@ -1,8 +1,14 @@
+import cv2
+import numpy as np
 import pytest
 
+from benchmarks.filmed_games import code_designs
 from companion.simulation.camera import Lens
+from companion.simulation.props import Pose, draw_card
 from recognition import track
+from recognition.library import Library
 from recognition.pipeline import Pipeline, Trouble
+from recognition.types import Frame
 from tests.seating.helpers import POPPING, STRANGER, A, B, filmed, library
 
 
@@ -39,3 +45,18 @@ def test_a_still_table_is_not_searched_again(monkeypatch):
 )
 def test_it_says_what_is_wrong_with_the_picture(style, trouble):
     assert scenes(filmed((STRANGER, None), down_s=1.2, **POPPING, **style))[-1].trouble is trouble
+
+
+def test_first_cards_that_are_covered_and_then_cleared_from_a_plain_table_are_no_bump():
+    library, table = Library(), np.full((360, 640, 3), 200, np.uint8)
+    library.update([], {0: "card-0"})
+    pipeline, laid = Pipeline(library), table.copy()
+    places = [(70 + 125 * column, y) for column in range(5) for y in (70, 290)]
+    for place in places:
+        draw_card(laid, code_designs(1)["card-0"].picture, Pose(place, 85))
+    covered = laid.copy()
+    for x, y in places:
+        cv2.circle(covered, (x, y + 30), 22, (90, 130, 180), -1)
+    for step, image in enumerate([laid] * 3 + [covered] * 3 + [table] * 4):
+        scene = pipeline.see(Frame(image, step / 5))
+    assert (scene.tracks, scene.bumps) == ((), ())

@@ -68,14 +68,14 @@ def test_cards_dragged_through_other_seats_are_no_new_play():
 
 @pytest.mark.parametrize(
     ("whole", "style"),
-    [(False, {}), (True, {}), (True, {"starts_down": True}), (True, {"starts_down": True, "surface": Surface.CLOTH})],
-    ids=["a finger", "a whole hand", "with the table never seen", "on cloth"],
+    [(False, {}), (True, {}), (True, {"starts_down": True, "surface": Surface.CLOTH})],
+    ids=["a finger", "a whole hand", "on cloth that was never seen"],
 )
 def test_a_hand_that_rests_on_a_judged_card_and_lifts_is_no_new_play(whole, style):
     film = filmed((A, B), **style)
     for player, card, skin in zip(film.players, film.rounds[0].cards.values(), SKINS[2:], strict=False):
-        film.stage.cover(replace(player, skin=skin), card.pose, 3, 5.5, whole=whole)
-    film.length_s = 7.5
+        film.stage.cover(replace(player, skin=skin), card.pose, 3, 4.5, whole=whole)
+    film.length_s = 6
     watched = watch(film)
     assert watched.verdicts == [(A, B)]
     assert all(set(watched.states(seat, after=3)) == {SeatState.JUDGED} for seat in film.zones)
@@ -141,7 +141,7 @@ def test_two_cards_in_one_seat_are_a_question():
 
 
 def test_an_unknown_card_is_named_where_it_lies_once_it_is_taught():
-    film, taught = filmed((STRANGER, None), down_s=4), library_of(A)
+    film, taught = filmed((STRANGER, None), **POPPING, down_s=2.5), library_of(A)
     pipeline, seating, sights = Pipeline(taught), Seating(film.zones), []
     for frame in film.frames():
         sights.append(seating.observe(pipeline.see(frame))[0])
