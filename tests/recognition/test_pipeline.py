@@ -56,7 +56,7 @@ def test_first_cards_that_are_covered_and_then_cleared_from_a_plain_table_are_no
         draw_card(laid, code_designs(1)["card-0"].picture, Pose(place, 85))
     covered = laid.copy()
     for x, y in places:
-        cv2.circle(covered, (x, y + 30), 22, (90, 130, 180), -1)
+        cv2.line(covered, (x, y + (50 if y < 180 else -50)), (x, 180), (90, 130, 180), 40)
     for step, image in enumerate([laid] * 3 + [covered] * 3 + [table] * 4):
         scene = pipeline.see(Frame(image, step / 5))
     assert (scene.tracks, scene.bumps) == ((), ())
