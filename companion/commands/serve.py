@@ -50,6 +50,8 @@ def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
         database.check()
         server = running.enter_context(closing(Server(host, port, folder)))
         session = Session(database)
+        if not session.catalogue.revision:
+            click.echo("Drawing the starter deck, which happens only once...", err=True)
         ensure_starter(session.catalogue)
         session.resume(session.games.latest())
         if camera == DEMO:

@@ -20,10 +20,12 @@ import pytest
 from companion.cli import main
 from companion.referee.setup import Setup
 from companion.session.session import Session
+from companion.storage.catalogue import Catalogue
 from companion.storage.database import DATABASE_NAME, Database
 from companion.storage.games import Arrangement
 from companion.storage.players import guests
 from companion.storage.settings import Settings
+from tests.referee.helpers import LION
 from tests.web.helpers import free_port
 
 SERVE = ["serve", "--host", "127.0.0.1", "--camera", "none", "--no-browser"]
@@ -35,6 +37,7 @@ def household(data_folder):
     """A game in play, in a household that has forgotten the starter set, which takes seconds to draw."""
     with closing(Database.open(data_folder)) as database:
         Settings(database).put("starter_installed", "1")
+        Catalogue(database).save(LION)
         Session(database).start(Setup(("North", "South"), 10), guests(("North", "South")), Arrangement())
 
 
