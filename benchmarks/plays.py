@@ -30,7 +30,8 @@ class Decks:
 def decks(held_out: bool) -> Decks:
     """Tuning and reporting have their own pictures and seeds. An id starts with its kind."""
     half, seed = slice(int(held_out), None, 2), 7000 * held_out
-    known, strangers = {}, {}
+    known: dict[str, Image] = {}
+    strangers: dict[str, Image] = {}
     for kind, pictures in (("real", dict(list(real_pictures().items())[half])), ("starter", starter_pictures(half))):
         for number, (name, picture) in enumerate(pictures.items()):
             (strangers if number % 5 == 4 else known)[f"{kind}/{name}"] = picture
@@ -80,7 +81,7 @@ def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
     if wrong:
         print(f"Play {number}: {name} as {wrong[0]}, {play.pose.width_px:.0f} px, {sorted(play.troubles)}", flush=True)
     counts = {"known": 1, "named": int(name in there)} if number % 5 else {"strangers": 1, "found": len(there[:1])}
-    return list(_groups(name, play)), Counter(counts, wrong=len(wrong))
+    return list(_groups(name, play)), Counter(counts | {"wrong": len(wrong)})
 
 
 @click.command()
