@@ -86,8 +86,8 @@ def view_of(image: Image, outline: Quad) -> View:
     sparse = np.ascontiguousarray(image[::_ROOM_STEP_PX, ::_ROOM_STEP_PX])
     around = cv2.fillConvexPoly(np.ones(sparse.shape[:2], np.uint8), (outline / _ROOM_STEP_PX).astype(np.int32), 0)
     room = np.array(cv2.mean(sparse, cv2.erode(around, np.ones((3, 3), np.uint8)))[:3], np.float32) + 1
-    wider = rectangle(GRID) + _BESIDE_CELLS * np.sign(rectangle(GRID))
-    wider = as_quad(cv2.perspectiveTransform(wider[None], np.linalg.inv(to_grid))[0])
+    margin = rectangle(GRID) + _BESIDE_CELLS * np.sign(rectangle(GRID))
+    wider = as_quad(cv2.perspectiveTransform(margin[None], np.linalg.inv(to_grid))[0])
     beside = _shrunk(flatten(image, wider, _PRINT_SIZE).astype(np.float32) / np.float32(255), GRID)[FRAME]
     return View(outline, flatten(image, outline, _VIEW_SIZE), in_frame, room, beside)
 
