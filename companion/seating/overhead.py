@@ -166,9 +166,11 @@ def _is_scenery(track: Track, seat: _Seat) -> bool:
 
 
 def _is_scrap_beside(track: Track, card: Track) -> bool:
+    if track.sighting.card_id:
+        return False
     outline, whole = track.sighting.corners, card.sighting.corners
     part = max(share_inside(outline, whole), share_inside(whole, outline)) > _PART_OF_IT
-    return not track.sighting.card_id and (part or not _CARD_SIZES[0] < area(outline) / area(whole) < _CARD_SIZES[1])
+    return part or not _CARD_SIZES[0] < area(outline) / area(whole) < _CARD_SIZES[1]
 
 
 def _may_be(track: Track, other: Track) -> bool:
