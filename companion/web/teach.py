@@ -10,7 +10,6 @@ from companion.errors import UserError
 from companion.importing.incoming import one_line
 from companion.seating import SeatState
 from companion.session.session import StaleError
-from companion.storage.games import Way
 from companion.teaching.answers import usual_set
 from companion.teaching.classroom import MOST_PHOTO_BYTES, Classroom, Upload
 from companion.teaching.confirming import Confirmation, Kinship, NamesakeError, confirm
