@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import cv2
 import numpy as np
@@ -106,8 +105,10 @@ class Tracker:
         named = [card for card in self.cards if card.evidence.sighting.card_id]
         for card in self.cards:
             if card not in named and not card.hidden:
-                own = reduce(cv2.subtract, (each.footprint for each in named), card.footprint)
-                card.laid = not self.backdrop.shows_in(now.thumbnail, np.asarray(own, np.uint8))
+                own = card.footprint
+                for each in named:
+                    own = own & ~each.footprint
+                card.laid = not self.backdrop.shows_in(now.thumbnail, own)
 
     def _look(self, now: Moment) -> None:
         moving, time = self.motion.within(), now.frame.time
