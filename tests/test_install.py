@@ -55,6 +55,7 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.slow
 def test_it_runs_when_installed(source, tmp_path):
     target = tmp_path / "installed"
     offline = ("--no-deps", "--no-index", "--no-build-isolation", "--no-compile")

@@ -63,6 +63,7 @@ def test_bad_references_are_refused(companion, files, refs, cause):
     assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
+@pytest.mark.slow
 def test_without_refs_a_starter_card_is_known(companion, tmp_path):
     card = starter_cards()[3]
     (tmp_path / "table.jpg").write_bytes(to_jpeg(photo((card_picture(card), LEFT))))

@@ -73,6 +73,7 @@ def serve_and_report(port, folder, pipe):
     main([*SERVE, "--port", str(port)])
 
 
+@pytest.mark.slow
 def test_kills_at_random_moments_lose_no_acknowledged_step(household, data_folder):
     processes = get_context("forkserver")
     processes.set_forkserver_preload(["companion.commands.serve", *web_areas(), __name__])

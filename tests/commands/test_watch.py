@@ -40,6 +40,7 @@ def referee(tmp_path):
     ],
     ids=["2 players at 720p", "10 players at 1080p"],
 )
+@pytest.mark.slow
 def test_a_filmed_game_from_155_pictures_is_right_in_every_round(catalogue, monkeypatch, referee, seats, style):
     known, library = catalogue
     monkeypatch.setattr("companion.gamefile.table.Library", lambda: library)

@@ -43,6 +43,7 @@ def test_every_card_is_named_none_wrongly_and_the_unknown_ones_are_found(picture
     assert missed <= 2
 
 
+@pytest.mark.slow
 def test_nothing_is_named_without_the_photos_own_cards(pictures, scenes, holding):
     for scene in (each for each in scenes if each.allowed):
         assert names(scene.image, holding(pictures.keys() - scene.allowed)) == set(), scene.name

@@ -40,6 +40,7 @@ def import_file(dashboard, content, name):
 
 
 @pytest.mark.parametrize("size", [TABLET, PHONE], ids=["tablet", "phone"])
+@pytest.mark.slow
 def test_a_table_is_previewed_imported_edited_and_printed(dashboard, screen, size):
     dashboard.catalogue.add_view(dashboard.card(HOSTILE, set_name=HOSTILE).id, picture(90))
     page = screen("/cards/import", size)

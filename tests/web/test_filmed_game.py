@@ -61,6 +61,7 @@ def sharpness(jpeg, zone):
     return (np.abs(cv2.Laplacian(inside, cv2.CV_32F)).max(axis=2) > 40).sum()
 
 
+@pytest.mark.slow
 def test_a_game_from_a_video_file_to_its_winner(dashboard, screen, pictures, tmp_path):
     heavy, light = list(pictures)[:2], list(pictures)[-2:]
     film = Film(2, replace(SMALL, down_s=3.5, clear_s=1)).play([{0: pictures[heavy[0]], 1: pictures[light[0]]}])
@@ -76,6 +77,7 @@ def test_a_game_from_a_video_file_to_its_winner(dashboard, screen, pictures, tmp
 
 
 @BOTH_SIZES
+@pytest.mark.slow
 def test_an_overhead_game_finds_the_seats_and_keeps_secrets(dashboard, screen, camera, pictures, size):
     first, second, *_, third, fourth = pictures
     page, follower = screen("/", size), screen("/play", PHONE)
@@ -107,6 +109,7 @@ def test_an_overhead_game_finds_the_seats_and_keeps_secrets(dashboard, screen, c
 
 
 @BOTH_SIZES
+@pytest.mark.slow
 def test_a_show_game_calls_each_player(dashboard, screen, camera, pictures, size):
     heavy, *_, light = pictures
     page, follower = screen("/", size), screen("/play", PHONE)
@@ -126,6 +129,7 @@ def test_a_show_game_calls_each_player(dashboard, screen, camera, pictures, size
     expect(follower.locator("#outcome")).to_contain_text("North wins the game!")
 
 
+@pytest.mark.slow
 def test_a_phone_is_the_camera_over_https(dashboard, screen, launch, pictures, tmp_path):
     heavy, *_, light = pictures
     film = Film(2, replace(SMALL, starts_down=True)).play([{0: pictures[heavy], 1: pictures[light]}])
@@ -165,6 +169,7 @@ def test_a_place_can_be_dragged(dashboard, screen):
     look_at(page, "camera")
 
 
+@pytest.mark.slow
 def test_an_unplugged_camera_is_named_cards_are_tapped_in_and_it_is_picked_up_again(
     dashboard, screen, camera, pictures
 ):

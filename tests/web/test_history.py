@@ -103,6 +103,7 @@ def test_a_spectator_can_neither_download_nor_delete(dashboard, session):
         assert visitor.post(path).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_family_looks_back_saves_and_deletes(dashboard, session, screen):
     furnish(session)
     start(session, (HOSTILE, "W" * 40, "North"))

@@ -142,6 +142,7 @@ def test_a_category_is_picked_by_keyboard_and_focus_survives_a_snapshot(dashboar
     expect(page.locator("#pick-speed")).to_have_attribute("aria-pressed", "true")
 
 
+@pytest.mark.slow
 def test_a_phone_pairs_by_its_link_and_is_shut_out_when_unpaired(dashboard, screen):
     dashboard.host = "127.0.0.2"  # a loopback address that is not "this computer"
     dashboard.restart()

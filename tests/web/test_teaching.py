@@ -95,6 +95,7 @@ def teach(dashboard, classroom):
     return confirm
 
 
+@pytest.mark.slow
 def test_an_empty_catalogue_is_taught_in_one_game_and_known_in_the_next(dashboard, screen):
     cards = sorted((sample(seed) for seed in (4, 5, 6, 7)), key=lambda card: printed_values(card)[0], reverse=True)
     rounds = [(cards[0], cards[2]), (cards[1], cards[3])]
@@ -132,6 +133,7 @@ def test_an_empty_catalogue_is_taught_in_one_game_and_known_in_the_next(dashboar
     assert set(load_layout(dashboard.catalogue, "Our cards").stats) == set(Category)
 
 
+@pytest.mark.slow
 def test_typing_outlasts_the_reading_and_a_namesake_is_asked_about(dashboard, classroom, screen, monkeypatch):
     card, typed, read_text = sample(5), threading.Event(), lesson_module.read_text
     known = dashboard.card(HOSTILE, weight=5, set_name="Our cards")
@@ -159,6 +161,7 @@ def test_typing_outlasts_the_reading_and_a_namesake_is_asked_about(dashboard, cl
     assert np.abs(stored.astype(int) - card.picture).mean() < 5  # upright
 
 
+@pytest.mark.slow
 def test_photos_are_confirmed_in_one_list_and_known_the_next_time(dashboard, screen):
     cards = [sample(6), sample(7)]
     page = screen("/teach", TABLET)
@@ -178,6 +181,7 @@ def test_photos_are_confirmed_in_one_list_and_known_the_next_time(dashboard, scr
     expect(page.locator("[data-lesson]")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_cards_are_held_up_one_after_another(dashboard, classroom, monkeypatch):
     monkeypatch.setattr(lesson_module, "read_text", lambda picture: Page(picture, ()))
     with TableCamera(dashboard) as camera:

@@ -236,6 +236,7 @@ def test_an_abandoned_showing_gives_the_camera_back():
         assert showing.done is done
 
 
+@pytest.mark.slow
 def test_calibration_says_when_the_cards_cannot_be_told_apart(dashboard, twins):
     def tilt(sample, frames):
         dashboard.post(f"/calibration/{sample}", card=twins.id)

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from companion.cards import Finish
@@ -19,6 +20,7 @@ def start_tilt(page, seat):
     expect(page.get_by_role("progressbar")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_holo_against_plain_is_decided_through_the_camera(dashboard, screen):
     card = pictured_card(dashboard)
     meet(dashboard, card, card)
@@ -46,6 +48,7 @@ def test_holo_against_plain_is_decided_through_the_camera(dashboard, screen):
         look_at(page, "past")
 
 
+@pytest.mark.slow
 def test_holo_against_holo_is_a_tie_that_can_be_challenged(dashboard, screen):
     card = pictured_card(dashboard)
     meet(dashboard, card, card, names=(HOSTILE, "South"))
@@ -68,6 +71,7 @@ def test_holo_against_holo_is_a_tie_that_can_be_challenged(dashboard, screen):
     expect(page.get_by_role("heading", name="South wins!")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_holo_without_the_stamp_only_ties_with_a_plain_card(dashboard, screen):
     card = pictured_card(dashboard, stamp_known=False, stamp=True)
     meet(dashboard, card, card)
@@ -112,6 +116,7 @@ def test_an_unsure_test_asks_and_the_table_decides(dashboard, screen):
     assert dashboard.session.sitting.verdict.plays[0].holo_by is Witness.TABLE
 
 
+@pytest.mark.slow
 def test_a_plain_card_in_ultimate_is_put_to_the_table(dashboard, screen):
     meet(dashboard, pictured_card(dashboard), dashboard.card("Wren"), mode=Mode.ULTIMATE)
     page = screen("/play")
@@ -127,6 +132,7 @@ def test_a_plain_card_in_ultimate_is_put_to_the_table(dashboard, screen):
     assert [each.fault for each in dashboard.session.sitting.verdict.irregularities] == [Fault.NOT_TRUMP]
 
 
+@pytest.mark.slow
 def test_a_dispute_is_settled_with_no_game(dashboard, screen):
     card = pictured_card(dashboard)
     page = screen("/")
