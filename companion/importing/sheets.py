@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-import chardet
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from companion.errors import UserError
@@ -55,6 +54,8 @@ def read_sheets(data: bytes, file_name: str) -> list[Sheet]:
 
 
 def _text(data: bytes, file_name: str) -> Sheet:
+    import chardet  # slow to import
+
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     text = data.decode(encoding or "ascii", errors="replace").lstrip("\ufeff")
     if encoding is None or "\0" in text[:100] or text.startswith("%PDF"):
