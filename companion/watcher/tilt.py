@@ -7,28 +7,24 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-import PIL.WebPImagePlugin  # noqa: F401  (or the first loop waits while Pillow loads every format it has)
 
 from companion.cards import Finish
 from companion.draft import CROP, Draft
 from companion.referee.events import Witness
 from companion.seating import Zone
 from recognition import foil
-from recognition.foil.follow import Follower
 from recognition.geometry import Quad, flatten, width_px
 from recognition.photos import to_jpeg
 from recognition.scene import Scene
 from recognition.stamp import Stamp, StampPlace, StampReading, explain_stamp, read_stamp
-from recognition.types import CARD_SIZE_PX, Frame, Image, Point
+from recognition.types import Frame, Image, Point
 
 # Kinds of stored picture. The last two are followed by what the camera made of them, as in "foil-unsure".
 LOOP, FOIL_MAP, STAMP_PATCH = "loop", "foil-", "stamp-"
 TILT_PATIENCE_S, STAMP_PATIENCE_S = 30, 15
 _ANNOUNCE_EVERY_S = 0.125
 _STAMP_EVERY_S = 0.2
-_SWAPPED_AFTER_S = 1.5  # out of sight for this long, the card that comes back may be the other copy
 _PUT_DOWN_AFTER_S, _PUT_DOWN_PATIENCE_S = 0.7, 10
-_CLOSE_UP_SIZE = (2 * CARD_SIZE_PX[0], 2 * CARD_SIZE_PX[1])
 
 
 @dataclass(frozen=True)
@@ -96,35 +92,34 @@ class TiltCheck:
         self._target, self._limits, self._asker, self._announce, self._clock = target, limits, asker, announce, clock
         self._ends_at = clock() + TILT_PATIENCE_S
         self._test: foil.TiltTest | None = None
-        self._follower: Follower | None = None
         self._stamps: list[StampReading] = []
         self._announced_at = self._stamp_read_at = self._followed_at = -math.inf
 
     def see(self, frame: Frame, scene: Scene | None) -> None:
         if not self.over and not self._asker.waiting():
             self._conclude(frame)
-        if self.over:
-            self.done = self.done or self._is_put_down(frame)
+        if self.done:
             return
-        place = self._target.stamp_place
-        if self._test is None:
-            near = self._target.near(frame)
-            self._test = foil.TiltTest(self._target.reference, near, self._limits)
-            # It follows from the first frame, so that the stamp is read on the copy that was tilted.
-            self._follower = Follower(self._target.reference, near) if place else None
-        outline = self._follower.follow(frame) if self._follower else None
-        if self.holo and place:
-            self._look_for_stamp(frame, outline, place, self.holo)
-        if outline is not None:
+        # The test follows the card to the end, so that the stamp is read on the copy that was tilted.
+        self._test = self._test or foil.TiltTest(self._target.reference, self._target.near(frame), self._limits)
+        progress = self._test.add(frame)
+        lost = frame.time - self._followed_at > foil.SWAPPED_AFTER_S
+        if progress.found:
             self._followed_at = frame.time
-        if not self.holo:
-            self._watch_foil(frame, self._test)
+        if self.over:
+            self.done = abs(frame.time - self._followed_at) > _PUT_DOWN_AFTER_S or self._clock() >= self._ends_at
+            return
+        if self.holo and self._target.stamp_place:
+            if not lost:
+                self._read_stamp(frame, self._test.outline, self._target.stamp_place)
+            self._settle_stamp(frame, self.holo, lost)
+        else:
+            self._watch_foil(frame, self._test, progress)
         if self._clock() - self._announced_at >= _ANNOUNCE_EVERY_S:
             self._announced_at = self._clock()
             self._announce()
 
-    def _watch_foil(self, frame: Frame, test: foil.TiltTest) -> None:
-        progress = test.add(frame)
+    def _watch_foil(self, frame: Frame, test: foil.TiltTest, progress: foil.TiltProgress) -> None:
         self.share, self.advice = progress.share, foil.advise(progress.hint)
         if not progress.done and self._clock() < self._ends_at:
             return
@@ -139,11 +134,12 @@ class TiltCheck:
             self._conclude(frame)
             self._asker.hear(_foil_finding(reading))
 
-    def _look_for_stamp(self, frame: Frame, outline: Quad | None, place: StampPlace, holo: foil.FoilReading) -> None:
-        lost = frame.time - self._followed_at > _SWAPPED_AFTER_S
-        if outline is not None and not lost and abs(frame.time - self._stamp_read_at) >= _STAMP_EVERY_S:
+    def _read_stamp(self, frame: Frame, outline: Quad | None, place: StampPlace) -> None:
+        if outline is not None and abs(frame.time - self._stamp_read_at) >= _STAMP_EVERY_S:
             self._stamp_read_at = frame.time
-            self._note(read_stamp(flatten(frame.image, outline, _CLOSE_UP_SIZE), width_px(outline), place))
+            self._note(read_stamp(flatten(frame.image, outline, foil.CLOSE_UP_SIZE), width_px(outline), place))
+
+    def _settle_stamp(self, frame: Frame, holo: foil.FoilReading, lost: bool) -> None:
         sure = [each for each in self._stamps if each.stamp is not Stamp.UNSURE]
         agreed = len(sure) > 1 and len({each.stamp for each in sure}) == 1  # one frame never decides
         if agreed or lost or self._clock() >= self._ends_at:
@@ -154,11 +150,6 @@ class TiltCheck:
         self.over, self.done = True, not self._target.held_up
         self.purpose = "until the tested card is put down"
         self._followed_at, self._ends_at = frame.time, self._clock() + _PUT_DOWN_PATIENCE_S
-
-    def _is_put_down(self, frame: Frame) -> bool:
-        if self._test and self._test.add(frame).found:
-            self._followed_at = frame.time
-        return abs(frame.time - self._followed_at) > _PUT_DOWN_AFTER_S or self._clock() >= self._ends_at
 
     def _note(self, stamp: StampReading) -> None:
         self._stamps.append(stamp)

@@ -2,11 +2,13 @@
 
 from recognition.foil.evidence import evidence_picture, loop_webp
 from recognition.foil.reading import Finish, FoilReading, Hint, Reason, TiltProgress
-from recognition.foil.tilt import TiltTest
+from recognition.foil.tilt import CLOSE_UP_SIZE, SWAPPED_AFTER_S, TiltTest
 from recognition.foil.verdict import Calibration, calibrate
 from recognition.foil.wording import advise, explain
 
 __all__ = [
+    "CLOSE_UP_SIZE",
+    "SWAPPED_AFTER_S",
     "Calibration",
     "Finish",
     "FoilReading",

@@ -5,6 +5,7 @@ import io
 import cv2
 import numpy as np
 import PIL.Image
+import PIL.WebPImagePlugin  # or the first loop waits while Pillow loads every format it has
 
 from recognition.foil.lights import Floats
 from recognition.foil.reading import FoilReading

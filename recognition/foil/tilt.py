@@ -15,6 +15,8 @@ from recognition.foil.views import View, cells_of, view_of
 from recognition.geometry import Quad, flatten, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
+SWAPPED_AFTER_S = 1.5  # out of sight for this long, the card that comes back may be another copy
+CLOSE_UP_SIZE = (2 * CARD_SIZE_PX[0], 2 * CARD_SIZE_PX[1])
 _NEEDED_TILT_DEG = 19  # end to end. Simulated tilts of ±15° measure over 24°, and ±4° under 13°
 _NEEDED_VIEWS = 12
 _NEEDED_S = 2
@@ -22,9 +24,7 @@ _FOLLOW_THROUGH_S = 0.3  # the swing goes on after the meter is full, and foil m
 _MIN_WIDTH_PX = 70  # narrower, and a video's colour has fewer samples than the grid has cells
 _VIEW_EVERY_S = 0.06
 _MAX_VIEWS = 48
-_FORGET_AFTER_S = 1.5  # out of sight for this long, the card may have been swapped
 _LOOP_VIEWS = 12
-_LARGE_SIZE = (2 * CARD_SIZE_PX[0], 2 * CARD_SIZE_PX[1])
 _FINISHES = {Reason.COLOURS_CHANGED: Finish.HOLO, Reason.COLOURS_STEADY: Finish.PLAIN}
 
 
@@ -35,6 +35,7 @@ class TiltTest:
     """
 
     def __init__(self, reference: Image, near: Point | None = None, calibration: Calibration | None = None) -> None:
+        self.outline: Quad | None = None  # in the frame that was added last; None too if that came too soon to look at
         self._reference = np.asarray(cv2.resize(reference, CARD_SIZE_PX, interpolation=cv2.INTER_AREA), np.uint8)
         self._follower = Follower(self._reference, near)
         self._limits = calibration or Calibration()
@@ -45,6 +46,7 @@ class TiltTest:
         self._start_again()
 
     def add(self, frame: Frame) -> TiltProgress:
+        self.outline = None
         if abs(frame.time - self._followed_at) >= _VIEW_EVERY_S / 2:
             self._followed_at = frame.time
             self._progress = self._watch(frame)
@@ -85,7 +87,7 @@ class TiltTest:
         self._sharpest, self._sharpness, self._sharpest_width_px = self._reference, -1.0, 0.0
 
     def _watch(self, frame: Frame) -> TiltProgress:
-        outline = self._follower.follow(frame)
+        outline = self.outline = self._follower.follow(frame)
         if outline is None:
             hint = Hint.ONE_COPY if self._follower.torn_between_copies else Hint.SHOW_CARD
         elif width_px(outline) < _MIN_WIDTH_PX:
@@ -101,7 +103,7 @@ class TiltTest:
 
     def _keep(self, frame: Frame, outline: Quad) -> None:
         size = (frame.image.shape[1], frame.image.shape[0])
-        if abs(frame.time - self._seen_at) > _FORGET_AFTER_S or size != self._frame_size:
+        if abs(frame.time - self._seen_at) > SWAPPED_AFTER_S or size != self._frame_size:
             self._start_again()
         else:
             self._watched_s += abs(frame.time - self._seen_at)
@@ -113,9 +115,9 @@ class TiltTest:
         self._views.append(view)
         self._angles = tilt_angles([each.outline for each in self._views], size)
         edges = cv2.Laplacian(cv2.cvtColor(view.picture, cv2.COLOR_BGR2GRAY), cv2.CV_16S, ksize=3)
-        sharpness = float(np.abs(edges).mean()) * min(width_px(outline), _LARGE_SIZE[0])
+        sharpness = float(np.abs(edges).mean()) * min(width_px(outline), CLOSE_UP_SIZE[0])
         if sharpness > self._sharpness:
-            self._sharpest = flatten(frame.image, outline, _LARGE_SIZE)
+            self._sharpest = flatten(frame.image, outline, CLOSE_UP_SIZE)
             self._sharpness, self._sharpest_width_px = sharpness, width_px(outline)
 
     def _tilt_deg(self) -> float:

@@ -1,9 +1,8 @@
 """A disputed card, simulated clips of it, and ways to play them to the dashboard."""
 
 import threading
-import time
 from functools import cache
-from itertools import count, cycle, islice
+from itertools import count, cycle, islice, repeat
 
 from companion.cards import Category
 from companion.printing.face import card_picture
@@ -14,6 +13,7 @@ from companion.starter.deck import starter_cards
 from companion.storage.finishes import put_stamp_place
 from companion.watcher.watcher import BROWSER
 from recognition.photos import to_jpeg
+from recognition.pipeline import Pipeline
 from recognition.stamp import point_to_stamp
 from recognition.types import Frame
 
@@ -34,7 +34,8 @@ def clip(holo=False, stamp=False, troubles=(), **changes):
 
 
 def held_still(stamp=False):
-    return clip(stamp=stamp, tilt_deg=0, seconds=1 / _FPS) * 12
+    (frame,) = clip(stamp=stamp, tilt_deg=0, seconds=1 / _FPS)
+    return [Frame(frame.image, tick / _FPS) for tick in range(12)]
 
 
 def pictured_card(dashboard, stamp_known=True, stamp=False, **more):
@@ -62,12 +63,19 @@ def tap(dashboard, seat, action, **fields):
 def feed(dashboard, frames, task=None):
     """Hands every frame to the task, as the watcher does on a machine that keeps up."""
     task = task or dashboard.watcher.task
-    for frame in frames:
-        task.see(frame, None)
+    scenes = _scenes(dashboard, frames) if task.needs_scene else repeat(None)
+    for frame, scene in zip(frames, scenes, strict=False):
+        task.see(frame, scene)
         if task.done:
             if dashboard.watcher.task is task:
                 dashboard.watcher.lend(None)
             return
+
+
+def _scenes(dashboard, frames):
+    with dashboard.watcher.library() as library:
+        pipeline = Pipeline(library)
+        return [pipeline.see(frame, in_hand=True) for frame in frames]
 
 
 def film(dashboard, frames, until=lambda task: task.done):
@@ -78,7 +86,6 @@ def film(dashboard, frames, until=lambda task: task.done):
     for frame in islice(cycle(frames + frames[-2:0:-1]), 3 * len(frames)):
         dashboard.watcher.browser_camera.push(frame.image)
         assert seen.acquire(timeout=60)
-        time.sleep(task.needs_scene / _FPS)  # recognition goes by the computer's clock, so it gets the clip's pace
         if until(task):
             task.see = see
             return

@@ -16,7 +16,7 @@ from companion.web.pairing import Role
 from recognition.photos import to_jpeg
 from recognition.stamp import point_to_stamp
 from recognition.types import Frame
-from tests.web.dispute.helpers import STAMP_AT, clip, design, feed, film, held_still, meet, pictured_card, tap
+from tests.web.dispute.helpers import STAMP_AT, clip, design, feed, held_still, meet, pictured_card, tap
 
 
 @pytest.fixture
@@ -224,7 +224,8 @@ def test_loose_cards_are_ten_at_most_and_leave_the_game_alone(dashboard, twins):
 def test_a_card_that_is_held_up_joins_the_dispute(dashboard):
     card = pictured_card(dashboard)
     dashboard.post("/dispute/show")
-    film(dashboard, held_still(), until=lambda _: card.name in dashboard.client.get("/dispute").text)
+    feed(dashboard, held_still())
+    assert card.name in dashboard.client.get("/dispute").text
     assert dashboard.client.get("/dispute/loose/0/pictures/crop").mimetype == "image/jpeg"
 
 
@@ -267,7 +268,7 @@ def test_a_stamp_from_a_set_file_is_checked_before_use(dashboard, twins):
 def test_the_stamp_is_learned_from_a_copy_that_is_held_up(dashboard):
     card = pictured_card(dashboard, stamp_known=False)
     dashboard.post("/sets/stamp/show", card=card.id)
-    film(dashboard, held_still(stamp=True))
+    feed(dashboard, held_still(stamp=True))
     assert dashboard.post("/sets/stamp", card=card.id, picture="held-7", across=17, down=45).status_code == 400
     assert dashboard.post("/sets/stamp", card=card.id, picture="held-1", across=17, down=45).status_code == 204
     assert stamp_place(dashboard.catalogue, "Ours")
