@@ -1,7 +1,6 @@
 """Whether the printed starter set is recognised card for card. Run: python -m benchmarks.printing [--quick]"""
 
 import tempfile
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -50,7 +49,7 @@ def without_codes(card: Image) -> Image:
     return covered
 
 
-def on_the_table(pieces: Sequence[Image], seed: int) -> tuple[Image, list[Corners]]:
+def _on_the_table(pieces: Sequence[Image], seed: int) -> tuple[Image, list[Corners]]:
     """A photo of up to nine, lying any way round."""
     rng = np.random.default_rng(seed)
     table = table_top(list(Surface)[seed % len(Surface)], (900, 900), rng)
@@ -63,7 +62,7 @@ def on_the_table(pieces: Sequence[Image], seed: int) -> tuple[Image, list[Corner
 
 
 def named(pieces: Sequence[Image], library: Library, seed: int) -> list[str | None]:
-    photo, places = on_the_table(pieces, seed)
+    photo, places = _on_the_table(pieces, seed)
     seen = [each for each in identify(photo, library) if each.card_id]
     return [next((each.card_id for each in seen if contains(place, centre(each.corners))), None) for place in places]
 
@@ -93,7 +92,7 @@ def main(quick: bool) -> None:
             for start in track(range(0, len(ids), _ON_THE_TABLE), f"By {way}", console=console, transient=True):
                 names += named(pieces[start : start + _ON_THE_TABLE], library, seed=start // _ON_THE_TABLE)
             missed = {truth: name for truth, name in zip(ids, names, strict=True) if name != truth}
-            wrong = Counter(name is not None for name in missed.values())[True]
+            wrong = sum(name is not None for name in missed.values())
             console.print(f"By {way} alone (simulated): {len(ids) - len(missed)} of {len(ids)}, {wrong} wrong", *missed)
 
 

@@ -1,6 +1,7 @@
 """What is printed on a card, and how one copy of it differs from another."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
@@ -44,6 +45,14 @@ class Card:
         stat: Stat = getattr(self, category)
         return stat
 
+    @property
+    def values(self) -> tuple[Fraction | None, ...]:
+        return tuple(self.stat(category).value for category in Category)
+
+    def with_stats(self, stats: Mapping[Category, Stat]) -> "Card":
+        weight, speed, lifespan, population = (stats.get(category, Stat()) for category in Category)
+        return replace(self, weight=weight, speed=speed, lifespan=lifespan, population=population)
+
 
 @dataclass(frozen=True)
 class Finish:
@@ -70,6 +79,7 @@ class Copy:
 
 
 STARTER_SET = "Starter"
+TIERS = range(10**6)
 
 # Marker ids that mean the same in every household. The rest are handed out locally.
 STARTER_MARKERS = range(200)

@@ -74,13 +74,13 @@ class Line:
         return sum(letter.confidence for letter in self.letters) / len(self.letters)
 
     @property
-    def pitch(self) -> float:
+    def _pitch(self) -> float:
         """The usual step from one letter to the next."""
         steps = np.diff([letter.x for letter in self.letters if letter.text != " "])
         return float(np.median(steps)) if len(steps) else self.box.width
 
     def part(self, start: int, end: int) -> "Line":
-        letters, margin = self.letters[start:end], 0.7 * self.pitch
+        letters, margin = self.letters[start:end], 0.7 * self._pitch
         left = max(self.box.left, letters[0].x - margin) if start else self.box.left
         right = min(self.box.right, letters[-1].x + margin) if end < len(self.letters) else self.box.right
         return Line(letters, self.box._replace(left=left, right=right))

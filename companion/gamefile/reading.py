@@ -1,6 +1,7 @@
 """Reads a game file into a set-up and commands for the referee."""
 
 import json
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
@@ -29,7 +30,8 @@ class GameFile:
         self.path = path
         self.entry = _parse(path, data)
         self.cards = {entry.id: _card(entry) for entry in self.entry.cards}
-        if repeated := _repeated([entry.id for entry in self.entry.cards]):
+        self._cards = {_composed(card.id): card for card in self.cards.values()}
+        if repeated := _repeated([_composed(entry.id) for entry in self.entry.cards]):
             raise UserError(f'{path}: two cards have the id "{repeated}".')
         self.setup = Setup(
             tuple(self.entry.players),
@@ -42,9 +44,10 @@ class GameFile:
         )
 
     def seat(self, player: str, where: str) -> int:
-        if player not in self.entry.players:
+        players = [_composed(each) for each in self.entry.players]
+        if _composed(player) not in players:
             raise UserError(f'{where} names "{player}", who is not among the players of {self.path}.')
-        return self.entry.players.index(player)
+        return players.index(_composed(player))
 
     def commands(self) -> Iterator[tuple[str, Command]]:
         """Each command, after the name of its place in the file."""
@@ -64,9 +67,9 @@ class GameFile:
             yield from map(self._interlude, interludes[number])
 
     def _copy(self, play: PlayEntry, where: str) -> Copy:
-        if play.card not in self.cards:
+        if (card := self._cards.get(_composed(play.card))) is None:
             raise UserError(f'{where} names the card "{play.card}", which is not among the cards of {self.path}.')
-        return Copy(self.cards[play.card], Finish(play.holo, play.first_edition))
+        return Copy(card, Finish(play.holo, play.first_edition))
 
     def _round(self, entry: RoundEntry, where: str) -> tuple[str, Command]:
         copies = {self.seat(player, where): self._copy(play, where) for player, play in entry.plays.items()}
@@ -87,9 +90,13 @@ class GameFile:
 
 
 def _card(entry: CardEntry) -> Card:
-    weight, speed, lifespan, population = (Stat(getattr(entry, key)) for key in VALUE_KEYS.values())
-    name, animal = entry.name or entry.id, entry.animal or entry.id
-    return Card(entry.id, name, animal, weight, speed, lifespan, population, entry.earth)
+    card = Card(entry.id, entry.name or entry.id, _composed(entry.animal or entry.id), earth=entry.earth)
+    return card.with_stats({category: Stat(getattr(entry, key)) for category, key in VALUE_KEYS.items()})
+
+
+def _composed(name: str) -> str:
+    """An ë may be saved as one character or as two, which look the same."""
+    return unicodedata.normalize("NFC", name)
 
 
 def _parse(path: Path, data: bytes) -> GameEntry:

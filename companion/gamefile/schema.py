@@ -26,9 +26,17 @@ def _exact(value: object) -> Fraction:
     return Fraction(value)
 
 
+def _without_point(number: object) -> object:
+    """Some programs write 2 as 2.0."""
+    if isinstance(number, Decimal) and number.adjusted() < _MOST_DIGITS and number == number.to_integral_value():
+        return int(number)
+    return number
+
+
 _T = TypeVar("_T")
 _AnyCase = Annotated[_T, BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)]
 _Value = Annotated[Fraction, PlainValidator(_exact)] | None
+_Whole = Annotated[StrictInt, BeforeValidator(_without_point)]
 _Share = Annotated[float, Field(ge=-0.5, le=1.5)]  # a zone may run a little over the edge of the frame
 
 
@@ -47,7 +55,7 @@ class _Entry(BaseModel):
         return given
 
 
-class HouseRulesEntry(BaseModel, extra="forbid"):
+class _HouseRulesEntry(BaseModel, extra="forbid"):
     friendly_turn: _AnyCase[FriendlyTurn] = FriendlyTurn.LEFT_OF_CHOOSER
     repeat_ban: _AnyCase[RepeatBan] = RepeatBan.OWN_PICK
     last_three: _AnyCase[LastThree] = LastThree.NOT_TWICE_RUNNING
@@ -66,7 +74,7 @@ class CardEntry(_Entry):
     population: _Value = None
     image: str | None = None
     code: str | None = None
-    marker: Annotated[StrictInt, Field(ge=0, le=999)] | None = None
+    marker: Annotated[_Whole, Field(ge=0, le=999)] | None = None
 
 
 class PlayEntry(_Entry):
@@ -84,10 +92,10 @@ class RoundEntry(_Entry):
 class InterludeEntry(_Entry):
     """What the table did between two rounds."""
 
-    after_round: Annotated[StrictInt, Field(ge=0)]
+    after_round: Annotated[_Whole, Field(ge=0)]
     concede: str | None = None
     stop: Literal["agreed", "time_up"] | None = None
-    cards_left: dict[str, StrictInt] | None = None
+    cards_left: dict[str, _Whole] | None = None
     chooser: str | None = None
 
     @model_validator(mode="after")
@@ -98,14 +106,14 @@ class InterludeEntry(_Entry):
 
 
 class GameEntry(_Entry):
-    version: StrictInt = VERSION
+    version: Annotated[StrictInt, Field(ge=1)] = VERSION
     mode: _AnyCase[Mode]
     family: bool = False
     stakes: bool = False
-    house_rules: HouseRulesEntry = HouseRulesEntry()
+    house_rules: _HouseRulesEntry = _HouseRulesEntry()
     players: list[str]
     first: str
-    deck_size: StrictInt
+    deck_size: _Whole
     cards: list[CardEntry]
     rounds: list[RoundEntry]
     interludes: list[InterludeEntry] = []

@@ -5,7 +5,6 @@ import io
 import re
 
 from companion.cards import Card, Category, Stat
-from companion.errors import UserError
 from companion.importing.columns import Detail
 from companion.importing.incoming import Contents, Incoming
 from companion.importing.setfile import write_set_file
@@ -17,13 +16,7 @@ _STAT_HEADERS = ("Weight (kg)", "Speed (km/h)", "Lifespan (years)", "Population"
 
 
 def cards_of_set(set_name: str, catalogue: Catalogue) -> list[Card]:
-    """Never empty: a set that is not there is refused with the names of those that are."""
-    found = catalogue.find_set(set_name)
-    if found is None:
-        names = ", ".join(f"“{name}”" for name in catalogue.sets())
-        known = f"The sets are {names}." if names else "The catalogue is empty."
-        raise UserError(f"There is no set called “{set_name}”. {known}")
-    return catalogue.cards(found)
+    return catalogue.cards(catalogue.known_set(set_name))
 
 
 def export_csv(set_name: str, catalogue: Catalogue) -> bytes:

@@ -33,6 +33,8 @@ def find_table(sheet: Sheet) -> Table | None:
     for index, header in enumerate(sheet.rows[: limits.MAX_TITLE_ROWS]):
         if columns := find_columns(header.cells):
             titles, rows = header.cells, sheet.rows[index + 1 :]
+            if rows and find_columns(rows[0].cells):
+                continue  # a title such as "Animals, top speed"
             if rows and _is_second_header(rows[0], columns):
                 titles, rows = _joined(header, rows[0]), rows[1:]
                 columns = find_columns(titles) or columns

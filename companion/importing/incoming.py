@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from companion.cards import Card, Category, Stat
+from companion.cards import Card, Category
 from companion.storage.catalogue import Binding
 
 
@@ -43,8 +43,3 @@ def one_line(text: str) -> str:
     """Without line breaks, or the control characters that a terminal would obey."""
     shown = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
     return " ".join(unicodedata.normalize("NFC", shown).replace("\ufeff", "").replace("\u200b", "").split())
-
-
-def with_stats(card: Card, stats: Mapping[Category, Stat]) -> Card:
-    weight, speed, lifespan, population = (stats.get(category, Stat()) for category in Category)
-    return replace(card, weight=weight, speed=speed, lifespan=lifespan, population=population)

@@ -1,11 +1,5 @@
 """How much an import may hold. Each limit is far above a real deck, and keeps a wrong file from filling the memory."""
 
-import io
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from companion.errors import UserError
 
 MB = 2**20
@@ -26,18 +20,3 @@ def refuse_past(limit: int, amount: int, file_name: str, what: str) -> None:
     if amount > limit:
         shown = f"{limit // MB} MB" if limit % MB == 0 else f"{limit:,}"
         raise UserError(f"{file_name} is past the limit of {shown} {what}. Split it into smaller ones.")
-
-
-@contextmanager
-def opened_zip(data: bytes, file_name: str) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError) as error:
-        raise UserError(f"{file_name} is truncated, damaged or locked with a password. Get a fresh copy.") from error
-
-
-def unpack(archive: zipfile.ZipFile, name: str) -> bytes:
-    """No more than the size that the archive declares, which is the size that the limits were checked against."""
-    with archive.open(name) as member:
-        return member.read(archive.getinfo(name).file_size + 1)

@@ -1,19 +1,13 @@
 """Decides which card of a set each card of a file stands for."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
-from companion.cards import Card, Category
+from companion.cards import Card
 from companion.errors import UserError
 from companion.importing.incoming import Incoming
 from companion.importing.limits import MAX_CARDS_OF_ONE_NAME
-from companion.storage.catalogue import View, slug
-
-
-def digest(jpeg: bytes) -> str:
-    return hashlib.sha256(jpeg).hexdigest()
+from companion.storage.catalogue import View, digest_of, slug
 
 
 def match(entries: Sequence[Incoming], known: Sequence[Card], views: Sequence[View]) -> dict[int, Card]:
@@ -25,7 +19,7 @@ def match(entries: Sequence[Incoming], known: Sequence[Card], views: Sequence[Vi
         owners[view.digest].append(view.card_id)
     # A shared picture finds a card that either household has renamed.
     for index, entry in enumerate(entries):
-        sharing = [owner for jpeg in entry.pictures for owner in owners[digest(jpeg)] if owner in free]
+        sharing = [owner for jpeg in entry.pictures for owner in owners[digest_of(jpeg)] if owner in free]
         if sharing:
             matches[index] = free.pop(entry.card.id if entry.card.id in sharing else sharing[0])
 
@@ -47,7 +41,7 @@ def _match_namesakes(rows: dict[int, Card], cards: list[Card]) -> dict[int, Card
     matches = {}
     rules: tuple[Callable[[Card, Card], bool], ...] = (
         lambda row, card: row.id == card.id,
-        lambda row, card: _values(row) == _values(card),
+        lambda row, card: row.values == card.values,
         _agree,
         # Where more cards are left than rows, nothing says which of them a row corrects.
         lambda row, card: len(cards) <= len(rows),
@@ -61,12 +55,5 @@ def _match_namesakes(rows: dict[int, Card], cards: list[Card]) -> dict[int, Card
     return matches
 
 
-def _values(card: Card) -> list[Fraction | None]:
-    return [card.stat(category).value for category in Category]
-
-
 def _agree(row: Card, card: Card) -> bool:
-    return all(
-        ours is None or theirs is None or ours == theirs
-        for ours, theirs in zip(_values(row), _values(card), strict=True)
-    )
+    return all(None in pair or pair[0] == pair[1] for pair in zip(row.values, card.values, strict=True))

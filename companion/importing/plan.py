@@ -1,6 +1,5 @@
 """An import in two steps: a plan that changes nothing and can be shown, then all of it or none."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -8,12 +7,13 @@ from pathlib import PurePath
 
 from companion.cards import STARTER_SET, Card, Category, Stat
 from companion.errors import UserError
-from companion.importing.incoming import Contents, Note, one_line, with_stats
+from companion.importing.incoming import Contents, Note, one_line
 from companion.importing.limits import MAX_NAME_LENGTH
-from companion.importing.matching import digest, match
+from companion.importing.matching import match
 from companion.importing.setfile import is_set_file, read_set_file
 from companion.importing.tables import read_table
-from companion.storage.catalogue import Binding, Catalogue, slug
+from companion.storage.catalogue import Binding, Catalogue, digest_of, slug, usual_animal
+from companion.wording.values import as_printed
 
 
 class Change(StrEnum):
@@ -93,7 +93,7 @@ def _compare(contents: Contents, set_name: str, catalogue: Catalogue) -> ImportP
             card = _merged(before, entry.card)
             notes += _overwritten(before, card)
         else:
-            animal = entry.card.animal or slug(entry.card.name)
+            animal = entry.card.animal or usual_animal(entry.card.name, entry.card.earth)
             card = replace(entry.card, id=ids[index], animal=animal, set_name=set_name)
         bindings = []
         for binding in entry.bindings:
@@ -104,9 +104,9 @@ def _compare(contents: Contents, set_name: str, catalogue: Catalogue) -> ImportP
             elif owner.id != card.id:
                 cause = f"Its code {binding.code} is left out, since it means {owner.name} of {owner.set_name} here."
                 notes.append(Note(cause, card=card.name))
-        pictures = tuple(jpeg for jpeg in entry.pictures if (card.id, digest(jpeg)) not in held)
+        pictures = tuple(jpeg for jpeg in entry.pictures if (card.id, digest_of(jpeg)) not in held)
         cards.append(PlannedCard(card, before, pictures, tuple(bindings)))
-    offered = {digest(jpeg) for planned in cards for jpeg in planned.pictures}
+    offered = {digest_of(jpeg) for planned in cards for jpeg in planned.pictures}
     for other in sorted({everything[view.card_id].set_name for view in views if view.digest in offered} - {set_name}):
         notes.append(Note(f"The set {other} has some of the same pictures, so the camera cannot tell those apart."))
     ours = catalogue.set_facts(set_name)
@@ -119,9 +119,10 @@ def _new_ids(cards: Mapping[int, Card], set_name: str, same_set: bool, catalogue
     ids: dict[int, str] = {}
     taken: set[str] = set()
     for index, card in cards.items():
-        prefix = card.id.partition(".")[0]
-        belongs = prefix == slug(set_name) or (same_set and prefix != slug(STARTER_SET))
-        if belongs and card.id not in taken and catalogue.card(card.id) is None and re.fullmatch(r"\w[\w.-]*", card.id):
+        parts = card.id.split(".")
+        belongs = parts[0] == slug(set_name) or (same_set and parts[0] != slug(STARTER_SET))
+        well_formed = all(part and part == slug(part) for part in parts)
+        if belongs and well_formed and card.id not in taken and catalogue.card(card.id) is None:
             ids[index] = card.id
             taken.add(card.id)
     for index, card in cards.items():
@@ -141,7 +142,7 @@ def _merged(before: Card, offered: Card) -> Card:
         tier=before.tier if offered.tier is None else offered.tier,
         holo_only=before.holo_only or offered.holo_only,
     )
-    return with_stats(card, {each: _better(before.stat(each), offered.stat(each)) for each in Category})
+    return card.with_stats({each: _better(before.stat(each), offered.stat(each)) for each in Category})
 
 
 def _better(ours: Stat, offered: Stat) -> Stat:
@@ -154,4 +155,5 @@ def _overwritten(before: Card, card: Card) -> Iterator[Note]:
     for category in Category:
         old, new = before.stat(category), card.stat(category)
         if old.value is not None and old.value != new.value:
-            yield Note(f"{new.printed} replaces {old.printed or old.value}.", card=card.name, category=category)
+            cause = f"{as_printed(new, category)} replaces {as_printed(old, category)}."
+            yield Note(cause, card=card.name, category=category)

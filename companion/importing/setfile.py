@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, JsonValue, ValidationError
 
-from companion.cards import Card, Category, Finish, Stat
+from companion.cards import TIERS, Card, Category, Finish, Stat
 from companion.errors import UserError
 from companion.importing import limits
-from companion.importing.incoming import Contents, Incoming, one_line, with_stats
-from companion.importing.sheets import ZIP_START
+from companion.importing.archives import ZIP_START, opened_zip, unpack
+from companion.importing.incoming import Contents, Incoming, one_line
 from companion.storage.catalogue import Binding
 from recognition.types import UnreadableError
 
@@ -23,7 +23,8 @@ _MANIFEST = "set.json"
 _JPEG_START = b"\xff\xd8\xff"
 
 _Text = Annotated[str, Field(max_length=1000), AfterValidator(one_line)]
-_Name = Annotated[_Text, Field(pattern=r"\S")]
+_Key = Annotated[_Text, Field(pattern=r"\S")]
+_Name = Annotated[_Key, Field(max_length=limits.MAX_NAME_LENGTH)]
 
 
 class _Stat(BaseModel):
@@ -38,11 +39,11 @@ class _Code(BaseModel):
 
 
 class _Card(BaseModel):
-    id: _Name
+    id: _Key
     name: _Name
-    animal: _Name
+    animal: _Key
     earth: bool = False
-    tier: Annotated[int, Field(gt=-(10**9), lt=10**9)] | None = None
+    tier: Annotated[int, Field(ge=TIERS.start, lt=TIERS.stop)] | None = None
     holo_only: bool = False
     stats: dict[Category, _Stat] = {}
     pictures: list[str] = []
@@ -57,29 +58,29 @@ class _Stamp(BaseModel):
 class _Manifest(_Stamp):
     name: _Name
     cards: Annotated[list[_Card], Field(min_length=1, max_length=limits.MAX_ROWS)]
-    facts: dict[_Name, JsonValue] = {}
+    facts: dict[_Key, JsonValue] = {}
 
 
 def is_set_file(data: bytes, file_name: str) -> bool:
     if not data.startswith(ZIP_START):
         return False
     limits.refuse_past(limits.MAX_SET_FILE_BYTES, len(data), file_name, "for a set file")
-    with limits.opened_zip(data, file_name) as archive:
+    with opened_zip(data, file_name) as archive:
         return _MANIFEST in archive.namelist()
 
 
 def read_set_file(data: bytes, file_name: str) -> Contents:
-    with limits.opened_zip(data, file_name) as archive:
+    with opened_zip(data, file_name) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
         limits.refuse_past(limits.MAX_SET_FILE_BYTES, sum(sizes.values()), file_name, "for an unpacked set file")
         limits.refuse_past(limits.MAX_MANIFEST_BYTES, sizes[_MANIFEST], file_name, f"for its {_MANIFEST}")
-        manifest = _parse(limits.unpack(archive, _MANIFEST), file_name)
+        manifest = _parse(unpack(archive, _MANIFEST), file_name)
         owners = {path: card.name for card in manifest.cards for path in card.pictures}
         if lost := next((path for path in owners if path not in sizes), None):
             raise UserError(f"{file_name} lacks a picture of {owners[lost]}. Export the set again.")
         stored = sum(sizes[path] for card in manifest.cards for path in card.pictures)
         limits.refuse_past(limits.MAX_SET_FILE_BYTES, stored, file_name, "for an unpacked set file")
-        pictures = {path: limits.unpack(archive, path) for path in owners}
+        pictures = {path: unpack(archive, path) for path in owners}
     pixels = 0
     for path, jpeg in pictures.items():
         pixels += _checked_pixels(jpeg, f"The picture of {owners[path]} in {file_name}")
@@ -145,7 +146,7 @@ def _incoming(entry: _Card, pictures: Mapping[str, bytes]) -> Incoming:
         for category, stat in entry.stats.items()
     }
     return Incoming(
-        with_stats(card, stats),
+        card.with_stats(stats),
         tuple(pictures[path] for path in entry.pictures),
         tuple(Binding(code.text, card.id, Finish(code.holo, code.first_edition)) for code in entry.codes),
     )

@@ -7,12 +7,12 @@ from fractions import Fraction
 from companion.cards import Category, Stat
 from companion.importing.numerals import Notation, Role
 from companion.importing.units import unit_factor
-from companion.importing.values import read_value
+from companion.importing.values import MONTHS, read_value
 
 # What a spreadsheet would run as a formula, or take for a number, a date or a truth value.
 _NOT_LEFT_ALONE = re.compile(
     r"[=+\-@'\t\r＝＋－＠].*|[\d\W]*\d[\d\W]*(?:e[-+]?\d+)?|true|false"
-    r"|(?:\d+\W*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}(?:\W*\d+|(?<=\d\W...))",
+    rf"|(?:\d+\W*)?(?:{MONTHS})[a-z]{{0,6}}(?:\W*\d+|(?<=\d\W...))",
     re.IGNORECASE | re.DOTALL,
 )
 _OPPOSITES = (Notation(Role.THOUSANDS, Role.DECIMAL), Notation(Role.DECIMAL, Role.THOUSANDS))

@@ -10,7 +10,7 @@ from companion.importing.numerals import Notation, Role, column_notation, decima
 from companion.importing.sheets import Number, Row
 from companion.importing.spelling import from_text
 from companion.importing.tokens import normalise
-from companion.importing.units import BASE_UNITS, split_header
+from companion.importing.units import BASE_UNITS, HeaderUnit, split_header
 from companion.importing.values import MAX_VALUE_LENGTH, Reading, named_units, read_value
 
 _IMPERIAL = {"lb", "oz", "stone", "mph"}
@@ -28,6 +28,7 @@ class Bare(Enum):
 class StatColumn:
     category: Category
     header: str
+    scale: str | None  # the header's, which a column of units does not replace
     index: int
     unit_index: int | None
     notation: Notation
@@ -36,7 +37,8 @@ class StatColumn:
     def read(self, row: Row) -> Reading:
         cell, unit = row.cell(self.index), row.cell(self.unit_index).strip()[:40]
         notation = Notation(dot=Role.FIXED_DECIMAL) if isinstance(cell, Number) else self.notation
-        reading = read_value(from_text(cell[:1000]), self.category, f"({unit})" if unit else self.header, notation)
+        header = f"({self.scale or ''} {unit})" if unit else self.header
+        reading = read_value(from_text(cell[:1000]), self.category, header, notation)
         if self.bare is Bare.UNCLEAR and reading.stat.value and not unit and not named_units(cell, self.category):
             printed = reading.stat.printed
             doubt = f"“{printed}” has no unit, and the table mentions other units. Put the unit in the cell or header."
@@ -51,7 +53,7 @@ def study_columns(table: Table) -> list[StatColumn]:
         texts[category] = [
             normalise(" ".join(cell[:MAX_VALUE_LENGTH].split())) for cell in cells if not isinstance(cell, Number)
         ]
-        counted = category is Category.POPULATION and not split_header(_title(table, category), category)[0].scale
+        counted = category is Category.POPULATION and not _stated(table, category).scale
         marks[category] = decimal_marks(texts[category], counted)
     in_table = set().union(*marks.values())
     # Semicolons separate cells where the comma is the decimal mark.
@@ -60,6 +62,7 @@ def study_columns(table: Table) -> list[StatColumn]:
         StatColumn(
             category,
             _title(table, category),
+            _stated(table, category).scale,
             index,
             table.at.units.get(category),
             column_notation(texts[category], marks[category] or in_table, otherwise),
@@ -73,8 +76,12 @@ def _title(table: Table, category: Category) -> str:
     return " ".join(table.titles[table.at.stats[category]][:200].split())
 
 
+def _stated(table: Table, category: Category) -> HeaderUnit:
+    return split_header(_title(table, category), category)[0]
+
+
 def _bare(table: Table, category: Category) -> Bare:
-    stated, _ = split_header(_title(table, category), category)
+    stated = _stated(table, category)
     if stated.unit or stated.scale or stated.unknown:
         return Bare.STATED
     cells = (f"{row.cell(table.at.stats[category])} {row.cell(table.at.units.get(category))}" for row in table.rows)

@@ -4,28 +4,27 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from companion.cards import Card, Category
+from companion.cards import TIERS, Card, Category
 from companion.errors import UserError
 from companion.importing import limits
 from companion.importing.columns import Detail, find_columns
+from companion.importing.delimited import read_delimited
 from companion.importing.header import Table, find_table, listed, no_header
-from companion.importing.incoming import Contents, Incoming, Note, one_line, with_stats
-from companion.importing.sheets import Row, read_sheets
+from companion.importing.incoming import Contents, Incoming, Note, one_line
+from companion.importing.sheets import Row, Sheet
 from companion.importing.spelling import from_text
 from companion.importing.stat_columns import Bare, StatColumn, study_columns
 from companion.importing.units import BASE_UNITS
-from companion.storage.catalogue import slug
+from companion.importing.workbooks import WORKBOOK_STARTS, read_workbook
+from companion.storage.catalogue import called_earth, slug
 
-_EARTH_NAMES = ("earth", "the-earth", "planet-earth")
 _YES = ("yes", "y", "true", "1", "x")
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum|average", re.IGNORECASE)
 _REMARK = re.compile(r"#|[-=_*`.]+$|(?:sources?|notes?|total) ?:|(?:generated|exported|printed|end of)\b|page \d", re.I)
 
 
 def read_table(data: bytes, file_name: str) -> Contents:
-    sheets = [sheet for sheet in read_sheets(data, file_name) if sheet.rows]
-    if not sheets:
-        raise UserError(f"{file_name} is empty.")
+    sheets = _sheets(data, file_name)
     tables = [None if sheet.hidden else find_table(sheet) for sheet in sheets]
     if not any(tables):
         raise no_header(sheets[0], file_name)
@@ -54,6 +53,15 @@ def read_table(data: bytes, file_name: str) -> Contents:
     return Contents(tuple(Incoming(card) for card, _ in cards.values()), tuple(notes))
 
 
+def _sheets(data: bytes, file_name: str) -> list[Sheet]:
+    limits.refuse_past(limits.MAX_TABLE_BYTES, len(data), file_name, "for a table")
+    sheets = read_workbook(data, file_name) if data.startswith(WORKBOOK_STARTS) else [read_delimited(data, file_name)]
+    limits.refuse_past(limits.MAX_ROWS, sum(len(sheet.rows) for sheet in sheets), file_name, "rows")
+    if not (filled := [sheet for sheet in sheets if sheet.rows]):
+        raise UserError(f"{file_name} is empty.")
+    return filled
+
+
 def _sameness(card: Card) -> tuple[object, ...]:
     """Rows that agree in this are one card. Doubtful figures count by their spelling."""
     stats = map(card.stat, Category)
@@ -70,7 +78,7 @@ def _cards(table: Table, label: str, notes: list[Note]) -> Iterator[tuple[Card, 
         if cause := _reason_to_skip(table, row, name):
             notes.append(Note(f"Skipped, since {cause}: {listed(row.cells)}", place))
             continue
-        card = Card("", name, "", earth=slug(name) in _EARTH_NAMES)
+        card = Card("", name, "", earth=called_earth(name))
         if table.overflows(row):
             cause = (
                 "It has more cells than the header, so its values may have slipped and none is read."
@@ -85,7 +93,7 @@ def _cards(table: Table, label: str, notes: list[Note]) -> Iterator[tuple[Card, 
             notes.append(Note(f"The tier “{tier}” is not a whole number, so it is not read.", place, name))
         readings = {} if card.earth else {column.category: column.read(row) for column in columns}
         notes += [Note(each.doubt, place, name, category) for category, each in readings.items() if each.doubt]
-        yield with_stats(card, {category: each.stat for category, each in readings.items()}), place
+        yield card.with_stats({category: each.stat for category, each in readings.items()}), place
 
 
 def _with_details(card: Card, details: Mapping[Detail, str]) -> Card:
@@ -95,7 +103,7 @@ def _with_details(card: Card, details: Mapping[Detail, str]) -> Card:
         id=details.get(Detail.ID, ""),
         animal=details.get(Detail.ANIMAL, ""),
         earth=card.earth or details.get(Detail.EARTH, "").casefold() in _YES,
-        tier=int(tier) if re.fullmatch(r"[0-9]{1,6}", tier) else None,
+        tier=int(tier) if tier.isdecimal() and int(tier) in TIERS else None,
         holo_only=details.get(Detail.HOLO_ONLY, "").casefold() in _YES,
     )
 
@@ -119,12 +127,14 @@ def _reason_to_skip(table: Table, row: Row, name: str) -> str | None:
         return "it has no name"
     if len(name) > limits.MAX_NAME_LENGTH:
         return f"its name is longer than {limits.MAX_NAME_LENGTH} characters"
-    if table.titles[table.at.name] in row.cells and find_columns(row.cells):
+    stats = " ".join(row.cell(index) for index in table.at.stats.values())
+    only_words = stats.strip() and not re.search(r"\d", stats)  # looking for headers in every row would be slow
+    if (only_words or table.titles[table.at.name] in row.cells) and find_columns(row.cells):
         if any(row.cell(index) != table.header.cell(index) for index in table.at.used):
             raise UserError(f"Row {row.number} starts a second table with other headers. Import it by itself.")
         return "it repeats the header"
     if _SUMMARY.fullmatch(name):
         return "it sums up the table"
-    if _REMARK.match(name) and not any(re.search(r"\w", row.cell(index)) for index in table.at.stats.values()):
+    if _REMARK.match(name) and not re.search(r"\w", stats):
         return "it is a remark"
     return None

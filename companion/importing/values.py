@@ -16,7 +16,7 @@ from companion.importing.tokens import Kind, Token, normalise, tokenise
 
 MAX_VALUE_LENGTH = 100
 # Well above any animal. The lifespan's is below the numbers that spreadsheets keep for dates.
-LARGEST = {Category.WEIGHT: 10**7, Category.SPEED: 10**4, Category.LIFESPAN: 30_000, Category.POPULATION: 10**21}
+_LARGEST = {Category.WEIGHT: 10**7, Category.SPEED: 10**4, Category.LIFESPAN: 30_000, Category.POPULATION: 10**21}
 _NO_EVIDENCE = Notation()
 _SMALLEST = Fraction(1, 10**12)
 _CONVERSION_SLACK = Fraction(5, 4)  # "12 lbs (5 kg)" is rounded by 9%, and "3 lbs (1 kg)" is no conversion
@@ -32,7 +32,8 @@ _MISSING = re.compile(
     r"|(?:varies|variable|various)\b\D*"
 )
 _EXTINCT = re.compile(r"extinct(?: in (?:the )?wild)?\.?|(?:0 \(extinct\)|extinct \(0\))")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = rf"(?:{MONTHS})[a-z]*"
 _DATE = re.compile(rf"{_MONTH}[-. /]+\d+|\d+[-. /]+{_MONTH}(?:[-. /]+\d+)?|\d+([-/])\d+\1\d+(?: [\d:]+)?")
 _SECOND_FIGURE = re.compile(r"(.+?)(?: ?\(([^()]*[0-9][^()]*)\)| ?/ ?([0-9].*))")
 _AMOUNT = rf"{Kind.NUMBER}(?:{Kind.UNIT}(?:{Kind.NUMBER}{Kind.UNIT})+|{Kind.SCALE}*{Kind.UNIT}?)"
@@ -95,7 +96,7 @@ def _read(plain: str, category: Category, header: units.HeaderUnit, notation: No
         same_unit = {token for token in tokens if token.kind is Kind.UNIT} & set(second)
         if same_unit or max(value, other) > min(value, other) * _CONVERSION_SLACK:
             raise _DoubtError("gives two different figures. Keep one of them.")
-    if value > LARGEST[category] or 0 < value < _SMALLEST:
+    if value > _LARGEST[category] or 0 < value < _SMALLEST:
         raise _DoubtError(f"is beyond the {category} of any animal. Check the figure and its unit.")
     if category is Category.POPULATION and value.denominator != 1:
         raise _DoubtError(f"is not a whole number of animals. {_advice(category)}")

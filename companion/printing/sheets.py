@@ -91,12 +91,7 @@ def make_pdf(
 
 
 def _chosen(catalogue: Catalogue, order: PrintOrder) -> list[Card]:
-    sets = catalogue.sets()
-    alike = [name for name in sets if slug(name) == slug(order.set_name)]
-    set_name = alike[0] if len(alike) == 1 else order.set_name
-    if set_name not in sets:
-        known = f"The sets are: {', '.join(sets)}." if sets else "The catalogue is empty."
-        raise UserError(f"There is no set called “{order.set_name}”. {known}")
+    set_name = catalogue.known_set(order.set_name)
     cards = catalogue.cards(set_name)
     if order.only:
         by_name: dict[str, list[Card]] = {}

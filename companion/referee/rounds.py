@@ -48,7 +48,7 @@ def judge(game: Game, command: PlayRound) -> tuple[Event, ...] | Refusal:
         next_chooser=_next_chooser(game, verdict.winners, cards_left),
         repeat_ban=category if _bars_repeat(game, verdict.winners, kept) else None,
         last_picks=picks_after(game, shown[game.chooser].card, category),
-        dead=len(kept) == len(plays) and len({_values(play) for play in plays}) == 1,
+        dead=len(kept) == len(plays) and len({play.card.values for play in plays}) == 1,
         irregularities=irregular,
     )
     ended = _ending(evolve(game, judged), judged)
@@ -104,7 +104,3 @@ def _ending(after: Game, judged: RoundJudged) -> GameEnded | None:
 
 def _one_animal(plays: Sequence[Play]) -> bool:
     return len({play.card.animal for play in plays}) == 1
-
-
-def _values(play: Play) -> tuple[object, ...]:
-    return tuple(play.card.stat(category).value for category in Category)

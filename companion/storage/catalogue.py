@@ -15,6 +15,8 @@ from companion.errors import UserError
 from companion.storage.database import Database
 from companion.storage.settings import Settings
 
+_IGNORED = r"[\u0300-\u036f\ufe00-\ufe0f'’]"  # accents, the selectors of an emoji's style, and apostrophes
+
 
 @dataclass(frozen=True)
 class View:
@@ -30,9 +32,24 @@ class Binding:
 
 
 def slug(name: str) -> str:
-    """A name without its case, accents and punctuation. It is also a card's `animal`, unless that is given."""
-    plain = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name.casefold()))
-    return "-".join(re.findall(r"[^\W_]+", plain)) or name.strip().encode().hex()
+    """A name without its case, accents and punctuation. Ids are made of slugs and printed, so this never changes."""
+    plain = re.sub(_IGNORED, "", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name).casefold()))
+    # The marks of other scripts are parts of their letters: a goat is बकरा or बकरी.
+    spaced = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in plain)
+    return unicodedata.normalize("NFC", "-".join(spaced.split())) or name.strip().encode().hex()
+
+
+def called_earth(name: str) -> bool:
+    return slug(name) in ("earth", "the-earth", "planet-earth")
+
+
+def usual_animal(name: str, earth: bool) -> str:
+    """A card's `animal`, unless it is given as another design of a known one."""
+    return "earth" if earth else slug(name)
+
+
+def digest_of(jpeg: bytes) -> str:
+    return hashlib.sha256(jpeg).hexdigest()
 
 
 class Catalogue:
@@ -74,6 +91,14 @@ class Catalogue:
         """The set's own spelling of its name, which may differ in case, accents and punctuation."""
         names = self.sets()
         return name if name in names else next((each for each in names if slug(each) == slug(name)), None)
+
+    def known_set(self, name: str) -> str:
+        """As `find_set`, but a set that is not there is refused with the names of those that are."""
+        if (found := self.find_set(name)) is None:
+            names = ", ".join(f"“{each}”" for each in self.sets())
+            known = f"The sets are {names}." if names else "The catalogue is empty."
+            raise UserError(f"There is no set called “{name}”. {known}")
+        return found
 
     def new_id(self, set_name: str, name: str, reserved: Container[str] = ()) -> str:
         """An id that names the set and the card, so that it is the same in every household. It outlasts a rename."""
@@ -137,12 +162,12 @@ class Catalogue:
         with self.changing() as sql:
             sql.execute(
                 "INSERT OR IGNORE INTO views (card_id, digest, jpeg) VALUES (?, ?, ?)",
-                (card_id, hashlib.sha256(jpeg).hexdigest(), jpeg),
+                (card_id, digest_of(jpeg), jpeg),
             )
 
     def drop_view(self, card_id: str, jpeg: bytes) -> bool:
         """Whether this was a further view of the card. Its first is kept, so that it can still be recognised."""
-        view = View(card_id, hashlib.sha256(jpeg).hexdigest())
+        view = View(card_id, digest_of(jpeg))
         if further := view in self.views(card_id)[1:]:
             self.remove_view(view)
         return further

@@ -1,15 +1,15 @@
 """Turns what somebody typed or confirmed about a card into the card, or says which field is wrong."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from companion.cards import STARTER_SET, Card, Category, Stat
 from companion.errors import UserError
-from companion.importing.incoming import one_line, with_stats
+from companion.importing.incoming import one_line
 from companion.importing.limits import MAX_NAME_LENGTH
 from companion.importing.spelling import spell
 from companion.importing.values import read_value
-from companion.storage.catalogue import Catalogue, slug
+from companion.storage.catalogue import Catalogue, called_earth, slug, usual_animal
 from companion.storage.settings import Settings
 
 _FIRST_SET = "Our cards"
@@ -39,7 +39,7 @@ def remember_set(catalogue: Catalogue, set_name: str) -> None:
 def answers_of(card: Card) -> Answers:
     """What fills the form that edits this card."""
     stats = {category: spell(card.stat(category), category) for category in Category}
-    design_of = "" if card.animal == slug(card.name) else card.animal
+    design_of = "" if card.animal == usual_animal(card.name, card.earth) else card.animal
     return Answers(card.name, card.set_name, stats, card.earth, design_of, card.tier, card.holo_only)
 
 
@@ -50,17 +50,18 @@ def card_from(answers: Answers, catalogue: Catalogue, before: Card | None = None
         raise UserError("Give the card a name.")
     set_name = _set_name(answers.set_name, catalogue, before)
     shown = answers_of(before) if before else Answers()
+    earth = answers.earth or (before is None and called_earth(name))
     if before and shown.design_of and answers.design_of == shown.design_of:
         animal = before.animal
     else:
-        animal = _animal(answers.design_of, catalogue) or slug(name)
-    card = Card(before.id if before else catalogue.new_id(set_name, name), name, animal, set_name=set_name)
+        animal = _animal(answers.design_of, catalogue) or usual_animal(name, earth)
+    card_id = before.id if before else catalogue.new_id(set_name, name)
+    card = Card(card_id, name, animal, earth=earth, set_name=set_name, tier=answers.tier, holo_only=answers.holo_only)
     stats = {
-        category: before.stat(category) if before and text == shown.stats[category] else _stat(text, category)
+        category: before.stat(category) if before and text == shown.stats[category] else _stat(text, category, earth)
         for category, text in answers.stats.items()
     }
-    earth = answers.earth or (before is None and slug(name) == "earth")
-    return replace(with_stats(card, stats), earth=earth, tier=answers.tier, holo_only=answers.holo_only)
+    return card.with_stats(stats)
 
 
 def cards_called(name: str, catalogue: Catalogue) -> list[Card]:
@@ -90,8 +91,8 @@ def _animal(text: str, catalogue: Catalogue) -> str:
     raise UserError(f"Another design of: no card is called “{name}”. Type a known card's name, or leave it empty.")
 
 
-def _stat(text: str, category: Category) -> Stat:
+def _stat(text: str, category: Category, earth: bool) -> Stat:
     reading = read_value(text, category)
-    if reading.doubt:
+    if reading.doubt and not earth:  # Earth's figures are beyond any animal's, and never count
         raise UserError(f"{category.capitalize()}: {reading.doubt}")
     return reading.stat

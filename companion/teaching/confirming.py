@@ -6,7 +6,6 @@ from enum import StrEnum
 
 from companion.cards import STARTER_SET, Card, Category, Finish
 from companion.errors import UserError
-from companion.importing.incoming import with_stats
 from companion.storage.catalogue import Binding, Catalogue
 from companion.teaching.answers import Answers, card_from, cards_called, remember_set
 from companion.teaching.layout import learn_layout, load_layout, save_layout
@@ -83,11 +82,11 @@ def _among_namesakes(card: Card, confirmation: Confirmation, catalogue: Catalogu
 
 def _plainly_same(known: Card, card: Card, has_picture: bool) -> bool:
     """A blank agrees with any value only for a card that has no picture yet, as after importing a table."""
-    values = [(known.stat(category).value, card.stat(category).value) for category in Category]
     if (known.set_name, known.earth) != (card.set_name, card.earth):
         return False
     if has_picture and (card.holo_only > known.holo_only or card.tier not in (None, known.tier)):
         return False
+    values = zip(known.values, card.values, strict=True)
     return all(ours == theirs or (None in (ours, theirs) and not has_picture) for ours, theirs in values)
 
 
@@ -95,7 +94,7 @@ def _joined(known: Card, card: Card, corrects: bool) -> Card:
     first, second = (card, known) if corrects else (known, card)
     stats = {each: second.stat(each) if first.stat(each).value is None else first.stat(each) for each in Category}
     return replace(
-        with_stats(known, stats),
+        known.with_stats(stats),
         earth=first.earth,
         tier=second.tier if first.tier is None else first.tier,
         holo_only=known.holo_only or card.holo_only,

@@ -2,7 +2,7 @@
 
 from flask import request
 
-from companion.cards import Category, Finish
+from companion.cards import TIERS, Category, Finish
 from companion.errors import UserError
 from companion.teaching.answers import Answers
 from companion.web.forms import number
@@ -14,7 +14,6 @@ FINISHES = {
     "Holo, not 1st Edition": Finish(holo=True, first_edition=False),
     "Holo 1st Edition": Finish(holo=True, first_edition=True),
 }
-_TIERS = range(10**9)
 
 
 def sent_answers() -> Answers:
@@ -25,7 +24,7 @@ def sent_answers() -> Answers:
         {category: form.get(category, "") for category in Category},
         earth="earth" in form,
         design_of=form.get("design_of", ""),
-        tier=number("tier", _TIERS, "The rarity tier") if form.get("tier", "").strip() else None,
+        tier=number("tier", TIERS, "The rarity tier") if form.get("tier", "").strip() else None,
         holo_only="holo_only" in form,
     )
 

@@ -4,12 +4,7 @@ from xml.sax.saxutils import escape
 
 import PIL.Image
 
-from companion.cards import Category
 from companion.importing.plan import apply_import, plan_import
-
-
-def values(card):
-    return tuple(card.stat(category).value for category in Category)
 
 
 def imported(catalogue, data, set_name="Zoo"):

@@ -14,7 +14,7 @@ from companion.importing import limits
 from companion.importing.export import export_csv, export_set_file
 from companion.importing.plan import Change
 from companion.storage.catalogue import Binding
-from tests.importing.helpers import imported, jpeg, values, zipped
+from tests.importing.helpers import imported, jpeg, zipped
 
 LION = Card(
     "zoo.lion",
@@ -52,7 +52,7 @@ def altered(data, members=(), **fields):
 
 def test_a_csv_export_imports_as_the_same_cards_and_values(zoo, friend):
     def facts(card):
-        return card.id, card.name, card.animal, card.earth, card.tier, card.holo_only, values(card)
+        return card.id, card.name, card.animal, card.earth, card.tier, card.holo_only, card.values
 
     data = export_csv("Zoo", zoo)
     imported(friend, data)
@@ -76,6 +76,15 @@ def test_a_set_file_gives_a_friend_the_same_set_without_its_markers(zoo, friend)
     assert friend.set_facts("Zoo") == {"stamp": "[1, 2]"}
     assert export_set_file("Zoo", friend) == data
     assert imported(friend, data).count(Change.SAME) == 3
+
+
+@pytest.mark.parametrize("export", [export_csv, export_set_file])
+def test_names_in_other_scripts_keep_their_ids_and_animals(export, catalogue, friend):
+    imported(catalogue, "Name,Weight\n사자,1\nハト,2\nハド,3\nबकरा,4\nबकरी,5\n")
+    imported(friend, export("Zoo", catalogue))
+    ours, theirs = ([(card.id, card.animal) for card in each.cards()] for each in (catalogue, friend))
+    assert theirs == ours
+    assert len({animal for _, animal in ours}) == 5
 
 
 def test_a_set_file_takes_no_id_or_code_from_another_set(zoo, friend):
@@ -109,6 +118,8 @@ def test_a_card_that_was_renamed_is_found_by_its_picture(zoo, friend):
         (lambda data: altered(data, {"set.json": "{"}), "not a sound set file"),
         (lambda data: altered(data, cards=[{"id": "a", "name": " ", "animal": "a"}]), "cards.0.name"),
         (lambda data: altered(data, cards=[{"id": "a", "name": "A", "animal": "a", "pictures": ["x"]}]), "lacks a"),
+        (lambda data: altered(data, cards=[{"id": "a", "name": "A", "animal": "a", "tier": -1}]), "cards.0.tier"),
+        (lambda data: altered(data, name="Z" * 201), "at most 200"),
         (lambda data: altered(data, {"pictures/2.jpg": "<svg/>"}), "picture of Lion in cards is not a JPEG"),
         (lambda data: altered(data, {"pictures/2.jpg": jpeg("red")[:-40]}), "picture of Lion"),
     ],

@@ -6,7 +6,7 @@ from companion.cards import Card, Stat
 from companion.errors import UserError
 from companion.importing.plan import Change, apply_import, plan_import
 from companion.storage.database import StorageError
-from tests.importing.helpers import imported, jpeg, values
+from tests.importing.helpers import imported, jpeg
 
 TABLE = "Name,Weight (kg),Speed (km/h)\nLion,190,80\nHare,4,70\n"
 
@@ -31,7 +31,7 @@ def test_an_import_keeps_the_pictures_and_values_that_it_lacks(catalogue):
     imported(catalogue, TABLE)
     catalogue.add_view("zoo.lion", jpeg("red"))
     plan = imported(catalogue, "Name,Weight (kg),Speed (km/h),Lifespan\nLION,200,Aug-14,14\n")
-    assert values(catalogue.card("zoo.lion")) == (200, 80, 14, None)
+    assert catalogue.card("zoo.lion").values == (200, 80, 14, None)
     assert (catalogue.sets(), len(catalogue.views("zoo.lion"))) == ({"Zoo": 2}, 1)
     assert "Lion, weight: 200 kg replaces 190 kg." in map(str, plan.notes)
 
@@ -51,8 +51,11 @@ def test_a_row_that_could_correct_either_of_two_designs_overwrites_neither(catal
 
 
 def test_an_earth_row_becomes_earth(catalogue):
-    plan = imported(catalogue, "Name,Weight (kg)\nEarth,5.97e24\nEarthworm,0.01\n")
-    assert [(card.earth, card.weight.value is None) for card in catalogue.cards()] == [(True, True), (False, False)]
+    plan = imported(catalogue, "Name,Weight (kg)\nThe Earth,5.97e24\nEarthworm,0.01\n")
+    assert [(card.earth, card.animal, card.weight.value is None) for card in catalogue.cards()] == [
+        (False, "earthworm", False),
+        (True, "earth", True),
+    ]
     assert not [note for note in plan.notes if note.card]
 
 
@@ -69,7 +72,7 @@ def test_a_stale_preview_does_not_undo_what_happened_since(catalogue):
     lion = Card("zoo.lion", "Lion", "lion", set_name="Zoo")
     catalogue.save(replace(lion, lifespan=Stat(14, "14")))
     assert changes(apply_import(plan, catalogue)) == [Change.CHANGED, Change.NEW]
-    assert values(catalogue.card("zoo.lion")) == (190, 80, 14, None)
+    assert catalogue.card("zoo.lion").values == (190, 80, 14, None)
 
 
 def test_a_column_of_one_name_is_refused(catalogue):

@@ -5,7 +5,7 @@ import pytest
 from companion.errors import UserError
 from companion.importing import limits
 from companion.importing.tables import read_table
-from tests.importing.helpers import values, workbook, zipped
+from tests.importing.helpers import workbook, zipped
 
 CLEAN = "Name,Weight (kg),Speed (km/h),Lifespan (years),Population\nPiñon jay,0.5,40,11,690000\nLion,1200,80,14,\n"
 CARDS = [("Piñon jay", Fraction(1, 2), 40, 11, 690_000), ("Lion", 1200, 80, 14, None)]
@@ -13,7 +13,7 @@ CARDS = [("Piñon jay", Fraction(1, 2), 40, 11, 690_000), ("Lion", 1200, 80, 14,
 
 def read(data):
     contents = read_table(data.encode() if isinstance(data, str) else data, "cards.csv")
-    cards = [(entry.card.name, *values(entry.card)) for entry in contents.cards]
+    cards = [(entry.card.name, *entry.card.values) for entry in contents.cards]
     return cards, "\n".join(map(str, contents.notes))
 
 
@@ -30,6 +30,9 @@ def weights(data):
         *(CLEAN.replace("\n", ending) for ending in ("\r", "\r\n", "\n,,,,\n\n")),
         "sep=;\n" + CLEAN.replace(",", ";").replace("0.5", "0,5").replace("1200", "1.200"),
         "Our animals, by weight\nMade in 2020\n\n" + CLEAN + "Total,1200.5,120,25,690000\nSource: a book\n",
+        *("Animals, top speed\n" + CLEAN.replace(",", separator) for separator in ",;"),
+        CLEAN.replace(",", ";").replace("Name;Weight (kg);Speed (km/h)", "Name, common;Weight, kg;Speed, max"),
+        CLEAN.replace("Population", "Population (thousands),Unit").replace("690000", "690,birds"),
         CLEAN.replace("Lion", CLEAN.splitlines()[0] + "\nLion"),
         "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
         "POP.;Scientific name;life_span;Weight, kg;TopSpeed;Common Name\n"
@@ -76,6 +79,11 @@ def test_the_column_settles_a_mark_before_three_digits(cells, first):
     assert weights(f"Name\tWeight\n{rows}")[0] == first
 
 
+def test_known_headers_settle_the_separator_where_two_would_give_neat_columns():
+    assert weights("Name;Weight, kg\nLion;190,5\nHare;4,5") == [Fraction("190.5"), Fraction("4.5")]
+    assert weights("Name,Weight,Notes; remarks; more\nLion,190,big; loud; lazy") == [190]
+
+
 def test_other_columns_settle_what_a_column_cannot():
     assert weights("Name;Weight;Population\nLion;1.200;23.000") == [1200]
     assert weights("Name;Weight;Population\nLion;1,200;23000") == [None]
@@ -119,6 +127,8 @@ def test_every_visible_sheet_with_a_header_is_read():
         ("Name,Weight\n", "no row below it has a name"),
         ('Name,Weight\n"Lion,190\nHare,4\n', "quotation mark out of place in the row that starts on line 2"),
         ("Name,Weight,Speed\nLion,190,80\nName,Speed,Weight\nHare,70,4", "second table"),
+        ("Name,Weight,Speed\nLion,190,80\nAnimal,Speed,Weight\nHare,70,4", "second table"),
+        ('"Name";"Height"\n"Lion";"1"', "a weight, speed, lifespan or population column"),
         (b"\x89PNG\r\n\x1a\n\0\0\0", "not a CSV"),
         (zipped({"letter.txt": "Hello"}), "not a CSV"),
         (workbook({"A": {"A1": "Name"}})[:200], "truncated"),

@@ -120,7 +120,7 @@ def test_the_command_writes_a_pdf_with_the_credits(starter, companion, tmp_path)
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("a.pdf", "--set", "Nope"), "The sets are: Starter."),
+        (("a.pdf", "--set", "Nope"), "The sets are “Starter”."),
         (("a.pdf", "--card", "Yeti"), "no card called “Yeti”"),
         (("missing/a.pdf",), "no folder missing"),
         (("cards.csv",), "would be overwritten"),

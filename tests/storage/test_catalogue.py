@@ -5,7 +5,7 @@ import pytest
 
 from companion.cards import Card, Finish, Stat
 from companion.errors import UserError
-from companion.storage.catalogue import Binding, Catalogue
+from companion.storage.catalogue import Binding, Catalogue, slug
 
 LION = Card("zoo.lion", "Lion", "lion", Stat(Fraction(1, 3), "a third"), population=Stat(Fraction(0)), set_name="Zoo")
 SEA_LION = Card("zoo.sea-lion", "Californian sea lion", "sea-lion", set_name="Zoo")
@@ -31,6 +31,12 @@ def test_a_search_ignores_accents_and_puts_beginnings_first(catalogue):
 
 def test_a_set_is_found_in_any_case(catalogue):
     assert (catalogue.find_set("ZOO!"), catalogue.find_set("Farm")) == ("Zoo", None)
+
+
+def test_slugs_stay_as_they_are_since_printed_codes_hold_them():
+    names = ("Pallas’s  Cat!", "Żółw", "Ｌｉｏｎ™", "사자", "बकरी", "Lion ❤️", "🦁")
+    slugs = ["pallass-cat", "zołw", "liontm", "사자", "बकरी", "lion", "f09fa681"]
+    assert [*map(slug, names)] == [*map(slug, slugs)] == slugs
 
 
 def test_a_new_id_avoids_those_taken_or_reserved(catalogue):

@@ -50,11 +50,7 @@ def sample(seed, design="labels left"):
 
 
 def printed_values(card):
-    return [read_value(text, category).stat.value for category, text in card.stats.items()]
-
-
-def values(card):
-    return [card.stat(category).value for category in Category]
+    return tuple(read_value(text, category).stat.value for category, text in card.stats.items())
 
 
 def photo_of(cards, kind="JPEG"):
@@ -125,7 +121,7 @@ def test_an_empty_catalogue_is_taught_in_one_game_and_known_in_the_next(dashboar
 
     with CloseCamera(dashboard) as camera:
         play(teaching=True)
-        taught = {card.name: values(card) for card in dashboard.catalogue.cards("Our cards")}
+        taught = {card.name: card.values for card in dashboard.catalogue.cards("Our cards")}
         assert taught == {card.name: printed_values(card) for card in cards}
         dashboard.restart()
         play(teaching=False)
@@ -174,7 +170,7 @@ def test_photos_are_confirmed_in_one_list_and_known_the_next_time(dashboard, scr
     for card in cards:
         page.get_by_role("button", name="Save").first.click()
         expect(page.locator("#saved")).to_contain_text(card.name)
-    taught = {card.name: values(card) for card in dashboard.catalogue.cards()}
+    taught = {card.name: card.values for card in dashboard.catalogue.cards()}
     assert taught == {card.name: printed_values(card) for card in cards}
     page.set_input_files("[name=photos]", photo)
     expect(page.locator("#known a")).to_have_text([card.name for card in cards])
@@ -213,7 +209,7 @@ def test_with_no_camera_a_card_is_typed_in_the_middle_of_a_round(dashboard):
     assert dashboard.post(form.request.path, **LION).location == "/play"
     card = dashboard.session.sitting.draft.card(0)
     assert (card.set_name, card.weight.printed) == ("Our cards", "420 lbs")
-    assert values(card) == [420 * Fraction("0.45359237"), 80, None, 23_000]
+    assert card.values == (420 * Fraction("0.45359237"), 80, None, 23_000)
     assert dashboard.post(form.request.path, **LION).status_code == 404  # a second tap
 
 
@@ -274,6 +270,12 @@ def test_more_says_what_else_is_known_and_the_set_is_remembered(dashboard, teach
     king, _, planet = dashboard.catalogue.cards("Series 2")
     assert (king.animal, king.tier, king.holo_only, king.earth, planet.earth) == ("lion", 3, True, False, True)
     assert dashboard.catalogue.bindings() == [Binding("5012345678900", king.id, Finish(True, True))]
+
+
+def test_every_earth_is_one_animal_and_its_figures_are_no_obstacle(dashboard, teach):
+    teach(name="The Earth", weight="5.97e24 kg")
+    teach(name="Gaia", earth="on")
+    assert [(card.earth, card.animal) for card in dashboard.catalogue.cards()] == [(True, "earth")] * 2
 
 
 def test_a_turned_picture_is_stored_as_it_was_shown(dashboard, classroom):

@@ -1,0 +1,64 @@
+"""Reads a CSV or TSV file."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from companion.errors import UserError
+from companion.importing import limits
+from companion.importing.columns import find_columns
+from companion.importing.sheets import Sheet, filled_rows, not_a_table
+
+_SEPARATORS = "\t;|,"  # the comma comes last, since titles hold it too
+_MAX_HEADER_LINE = 20_000
+
+
+def read_delimited(data: bytes, file_name: str) -> Sheet:
+    import chardet  # slow to import
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    text = data.decode(encoding or "ascii", errors="replace").lstrip("\ufeff")
+    if encoding is None or "\0" in text[:100] or text.startswith("%PDF"):
+        raise not_a_table(file_name)
+    separator = max(_SEPARATORS, key=lambda each: _best_header(text, each))
+    rows = filled_rows(_rows(text, separator, file_name), file_name)
+    certain = text.isascii() or encoding.lower().startswith("utf")
+    return Sheet(rows, separator=separator, guessed_encoding="" if certain else encoding)
+
+
+def _best_header(text: str, separator: str) -> tuple[int, int]:
+    """Its number of known columns, then of cells.
+
+    No sniffer can do this: "Name;Weight, kg" over "Lion;1,200 kg" makes two neat columns with either separator.
+    """
+    top = islice(filter(str.strip, io.StringIO(text, newline=None)), limits.MAX_TITLE_ROWS)
+    rows = (_unwrapped(_split(line[:_MAX_HEADER_LINE], separator), separator) for line in top)
+    return max(((len(found.used) if (found := find_columns(row)) else 0, len(row)) for row in rows), default=(0, 0))
+
+
+def _rows(text: str, separator: str, file_name: str) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    read = 0
+    try:
+        for cells in reader:
+            read = reader.line_num
+            yield _unwrapped(cells, separator)
+    except csv.Error as error:
+        raise UserError(
+            f"{file_name} has a quotation mark out of place in the row that starts on line {read + 1}."
+            " Remove it, or put the whole cell in quotation marks and double those inside."
+        ) from error
+
+
+def _unwrapped(cells: list[str], separator: str) -> list[str]:
+    """A spreadsheet that opened the file with the wrong separator saves each row as one quoted cell."""
+    if cells and separator in cells[0] and not any(cells[1:]):
+        inner = _split(" ".join(cells[0].splitlines()), separator)
+        if len(inner) > 3 or any(cell[:1].isdigit() for cell in inner[1:]) or find_columns(inner):
+            return inner
+    return cells
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
