@@ -3,6 +3,8 @@
 OpenCV's own hash index reads whole buckets, and every card of a set puts the same frame and labels into the same ones.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,15 +21,15 @@ class DescriptorIndex:
         self._bits = int(np.clip(np.log2(len(descriptors) + 1) - 0.5, 10, 19))
         self._members = np.empty((_TABLES, len(descriptors)), np.int32)
         self._starts = np.zeros((_TABLES, 2**self._bits + 1), np.int32)
-        for table in range(_TABLES):
-            keys = self._keys(descriptors, table)
+        positions = np.arange(len(descriptors))
+        for table, keys in enumerate(self._keys(descriptors)):
             # Sorting key and position as one number is several times as fast as argsort.
-            self._members[table] = np.sort(keys << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+            self._members[table] = np.sort(keys << 32 | positions) & 0xFFFFFFFF
             self._starts[table, 1:] = np.bincount(keys, minlength=2**self._bits).cumsum()
 
     def near(self, descriptors: NDArray[np.uint8]) -> tuple[Ints, Ints, Ints]:
         """Close pairs, perhaps repeated: the position among `descriptors`, the one in the index, and the distance."""
-        keys = np.stack([self._keys(descriptors, table) for table in range(_TABLES)])
+        keys = np.stack(list(self._keys(descriptors)))
         tables = np.arange(_TABLES)[:, None]
         starts = self._starts[tables, keys]
         sizes = self._starts[tables, keys + 1] - starts
@@ -43,6 +45,9 @@ class DescriptorIndex:
         close = distances <= _MAX_DISTANCE_BITS
         return asked[close], found[close].astype(np.intp), distances[close]
 
-    def _keys(self, descriptors: NDArray[np.uint8], table: int) -> NDArray[np.int64]:
-        first, second, third = (descriptors[:, (2 * table + step) % 32].astype(np.int64) for step in (0, 1, 11))
-        return np.asarray((first | second << 8 | third << 16) & (2**self._bits - 1), np.int64)
+    def _keys(self, descriptors: NDArray[np.uint8]) -> Iterator[NDArray[np.int64]]:
+        """For each table, the bucket of every descriptor."""
+        columns = np.ascontiguousarray(descriptors.T)
+        for table in range(_TABLES):
+            first, second, third = (columns[(2 * table + step) % 32].astype(np.int32) for step in (0, 1, 11))
+            yield ((first | second << 8 | third << 16) & (2**self._bits - 1)).astype(np.int64)

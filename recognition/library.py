@@ -1,20 +1,24 @@
 """The reference pictures and codes that cards are named from."""
 
 import hashlib
-import io
-import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+import struct
+import zlib
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from recognition.appearance import Appearance, Features, Floats, describe, thumbnail
+from recognition.appearance import PICTURE_SIZE_PX, Appearance, Features, Floats, describe
 from recognition.index import DescriptorIndex, Ints
 from recognition.types import Code, Reference
 
-_CACHE_VERSION = 2  # raise it whenever `describe` changes
+_CACHE_VERSION = 2  # raise it whenever `describe` changes, or the thumbnail that it makes
+_HEADER = struct.Struct("<IHH")
+_THREADS = 3  # each may hold a large photo
 _MAX_RECENT_VIEWS = 40  # indexed apart from the rest, so that learning a card takes milliseconds
 _MATCHES_PER_FEATURE = 3
 # Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.8.
@@ -56,7 +60,7 @@ class Library:
         self.revision = 0
         self.views: list[View] = []
         self.codes: Mapping[Code, str] = {}
-        self._cache = cache
+        self._cache = _Cache(cache)
         self._shelves: list[_Shelf] = []
         self._look_alikes: dict[View, list[View]] = {}
         self._thumbnails: Floats = np.zeros((0, 0), np.float32)
@@ -68,10 +72,10 @@ class Library:
         wanted = {(each.card_id, each.key): each for each in references}
         if wanted.keys() == held.keys() and codes == self.codes:
             return
-        views = [
-            held.get(name) or View(*name, known.get(each.key) or self._appearance(each))
-            for name, each in wanted.items()
-        ]
+        for key in known.keys() - {key for _, key in wanted}:
+            self._cache.drop(key)  # a picture that was deleted leaves no copy behind
+        known |= self._appearances(each for each in wanted.values() if each.key not in known)
+        views = [held.get(name) or View(*name, known[each.key]) for name, each in wanted.items()]
         shelves = [shelf for shelf in self._shelves[:1] if set(shelf.views) <= set(views)]
         shelved = {view for shelf in shelves for view in shelf.views}
         recent = [view for view in views if view not in shelved]
@@ -129,18 +133,69 @@ class Library:
         best = order[np.arange(len(order)) - np.searchsorted(asked[order], asked[order]) < _MATCHES_PER_FEATURE]
         return Matches(features.places[asked[best]], places[best], views[best])
 
-    def _appearance(self, reference: Reference) -> Appearance:
-        if self._cache is None:
-            return describe(reference.load())
-        path = self._cache / f"{hashlib.sha256(reference.key.encode()).hexdigest()[:32]}.{_CACHE_VERSION}.npz"
-        # The archive's checksums catch a file that is damaged or half written.
-        with suppress(OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
-            stored = np.load(io.BytesIO(path.read_bytes()), allow_pickle=False)
-            picture = stored["picture"]
-            return Appearance(picture, Features(stored["places"], stored["descriptors"]), thumbnail(picture))
-        appearance = describe(reference.load())
-        features = appearance.features
+    def _appearances(self, references: Iterable[Reference]) -> dict[str, Appearance]:
+        """By key, from the cache where it has them."""
+        by_key = {each.key: each for each in references}
+        found = {key: appearance for key in by_key if (appearance := self._cache.get(key))}
+        for key, appearance in _described(each for key, each in by_key.items() if key not in found):
+            self._cache.put(key, appearance)
+            found[key] = appearance
+        return found
+
+
+def _described(references: Iterable[Reference]) -> Iterator[tuple[str, Appearance]]:
+    """Side by side, as OpenCV lets other threads run. Only this thread calls `load`, which need not be thread-safe."""
+    working: deque[tuple[str, Future[Appearance]]] = deque()
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for each in references:
+            working.append((each.key, pool.submit(describe, each.load())))
+            if len(working) > _THREADS:
+                key, oldest = working.popleft()
+                yield key, oldest.result()
+        yield from ((key, work.result()) for key, work in working)
+
+
+class _Cache:
+    """A file for each picture: a checksum, two counts, then bare arrays. An .npz takes twenty times as long to open."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+
+    def get(self, key: str) -> Appearance | None:
+        with suppress(OSError, struct.error):
+            content = self._path(key).read_bytes()
+            checksum, *counts = _HEADER.unpack_from(content)
+            layout, body = _layout(*counts), memoryview(content)[_HEADER.size :]
+            if (len(body), zlib.crc32(body)) == (layout.itemsize, checksum):
+                thumbnail, places, descriptors, picture = np.frombuffer(body, layout)[0]
+                return Appearance(picture, Features(places, descriptors), thumbnail)
+        return None
+
+    def put(self, key: str, appearance: Appearance) -> None:
+        thumbnail, features = appearance.thumbnail, appearance.features
+        counts = len(thumbnail), len(features.places)
+        body = np.array((thumbnail, features.places, features.descriptors, appearance.picture), _layout(*counts))
         with suppress(OSError):
-            self._cache.mkdir(parents=True, exist_ok=True)
-            np.savez(path, picture=appearance.picture, places=features.places, descriptors=features.descriptors)
-        return appearance
+            path = self._path(key)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(_HEADER.pack(zlib.crc32(body.tobytes()), *counts) + body.tobytes())
+
+    def drop(self, key: str) -> None:
+        with suppress(OSError):
+            self._path(key).unlink()
+
+    def _path(self, key: str) -> Path:
+        if self._folder is None:
+            raise FileNotFoundError
+        return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.{_CACHE_VERSION}.view"
+
+
+def _layout(thumbnail_length: int, features: int) -> np.dtype[np.void]:
+    return np.dtype(
+        [
+            ("thumbnail", "<f4", (thumbnail_length,)),
+            ("places", "<f4", (features, 4)),
+            ("descriptors", "u1", (features, 32)),
+            ("picture", "u1", (*PICTURE_SIZE_PX[::-1], 3)),
+        ]
+    )

@@ -16,7 +16,8 @@ def test_the_library_follows_the_catalogue(database, data_folder):
     catalogue.bind(Binding(300, "hare"))
     library = open_library(catalogue)
     assert ids(identify(scene, library)) == ["lion", "hare"]
-    assert len(list((data_folder / "cache").glob("*.npz"))) == 1
+    assert len(list((data_folder / "cache").iterdir())) == 1
     catalogue.forget("lion")
     teach_library(library, catalogue)
     assert ids(identify(scene, library)) == [None, "hare"]
+    assert not list((data_folder / "cache").iterdir())

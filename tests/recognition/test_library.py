@@ -1,3 +1,5 @@
+import threading
+
 import cv2
 import numpy as np
 
@@ -31,6 +33,18 @@ def test_learning_renaming_and_forgetting_load_only_new_pictures():
     library.update([reference("rabbit", 2, loads)], {})
     assert (named(library, 1), named(library, 2)) == ([None], ["rabbit"])
     assert loads == [1, 2]
+
+
+def test_pictures_are_loaded_on_the_callers_thread_and_each_keeps_its_own_name():
+    threads, library = set(), Library()
+
+    def load(shade):
+        threads.add(threading.current_thread())
+        return np.full((88, 63, 3), shade, np.uint8)
+
+    library.update([Reference(str(shade), str(shade), lambda shade=shade: load(shade)) for shade in range(9)], {})
+    assert [(view.card_id, view.appearance.picture.max()) for view in library.views] == [(str(n), n) for n in range(9)]
+    assert threads == {threading.current_thread()}
 
 
 def test_the_revision_grows_only_with_a_change():
