@@ -37,9 +37,14 @@ class Evidence:
 
 def look_alike(first: Image, second: Image) -> bool:
     """Whether two crops may show one card, either way up. It errs towards yes."""
+    return correlation(first, second) > _ALIKE
+
+
+def correlation(first: Image, second: Image) -> float:
+    """Of two crops, whichever way up they agree best."""
     a, b = (cv2.resize(cv2.resize(each, (96, 132)), (24, 33), interpolation=cv2.INTER_AREA) for each in (first, second))
     turns = (b, cv2.rotate(b, cv2.ROTATE_180))
-    return any(cv2.matchTemplate(a, turn[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max() > _ALIKE for turn in turns)
+    return max(float(cv2.matchTemplate(a, turn[2:-2, 2:-2], cv2.TM_CCOEFF_NORMED).max()) for turn in turns)
 
 
 def _crop(image: Image, sighting: Sighting) -> Image:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from companion.seating.decks import Decks
 from companion.seating.sight import SeatSight, SeatState
 from companion.seating.tokens import cards_in
 from companion.seating.zones import BumpLog, Zone, depth, place_of, surroundings
@@ -40,6 +41,7 @@ class Seating:
         self._started_at = float("inf")
         self._seats = {number: _Seat() for number in zones}
         self._bumps = BumpLog()
+        self._decks = Decks()
         self._owners: dict[Point, int | None] = {}  # kept from scene to scene, as cards mostly lie still
         self._just_judged: list[Track] = []
         self._card_share = _USUAL_CARD_SHARE
@@ -56,6 +58,7 @@ class Seating:
         for number, seat in self._seats.items():
             seat.tracks = self._cards_among([track for place, track in places if self._owners[place] == number], seat)
             self._arm(seat, self.zones[number], scene)
+        self._decks.observe([seat.tracks for seat in self._seats.values()])
         return {number: self._sight(seat, self.zones[number], scene) for number, seat in self._seats.items()}
 
     def consume(self) -> None:
@@ -145,7 +148,9 @@ class Seating:
         seat.question_since = max(scene.time if asked_since is None else asked_since, track.since)
         if scene.time - seat.question_since < _QUESTION_S or not all(each.settled for each in fresh):
             return SeatSight(SeatState.LOOKING, track)
-        return SeatSight(SeatState.CROWDED if rivals else SeatState.UNSURE, track)
+        if rivals:
+            return SeatSight(SeatState.CROWDED, track)
+        return SeatSight(SeatState.WAITING if track in self._decks else SeatState.UNSURE, track)
 
     def _rest_needed_s(self, track: Track, zone: Zone, scene: Scene) -> float:
         twins = [each for each in self._just_judged if each.sighting.card_id == track.sighting.card_id]

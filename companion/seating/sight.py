@@ -7,7 +7,7 @@ from recognition.scene import Track
 
 
 class SeatState(StrEnum):
-    WAITING = "waiting"
+    WAITING = "waiting"  # for a card; the sight has a track if what lies there is taken for a deck
     HAND = "hand"  # something is in the way
     LOOKING = "looking"
     NAMED = "named"
@@ -20,3 +20,7 @@ class SeatState(StrEnum):
 class SeatSight:
     state: SeatState
     track: Track | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.state is SeatState.WAITING and self.track is None

@@ -1,6 +1,7 @@
 """Notices a round that was played and never judged, when nobody is there to ask."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from companion.seating.sight import SeatSight, SeatState
 
@@ -20,6 +21,11 @@ class Unjudged:
 
     def is_over(self, sights: Mapping[int, SeatSight], time: float) -> bool:
         """Whether the cards are being cleared away."""
+        # What is taken for decks may be copies of one unknown card, and then a round goes by when they are cleared.
+        sights = {
+            seat: replace(sight, state=SeatState.UNSURE) if sight.state is SeatState.WAITING and sight.track else sight
+            for seat, sight in sights.items()
+        }
         states = {seat: sight.state for seat, sight in sights.items()}
         if any(states.get(seat) is SeatState.WAITING for seat in self._played):
             return True

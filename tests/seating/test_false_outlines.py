@@ -11,16 +11,18 @@ from benchmarks.other_cards import DESIGNS
 from companion.printing.face import back_picture
 from companion.seating import Seating, SeatSight, SeatState
 from companion.seating.unjudged import Unjudged
+from companion.seating.unseen import Unseen
 from companion.simulation.props import Pose, draw_card
 from companion.simulation.stage import seat_zones
 from companion.simulation.surfaces import Surface, table_top
 from recognition.identify import identify
 from recognition.library import Library
 from recognition.motion import Backdrop, Motion
-from recognition.pipeline import Pipeline, Scene, Track
+from recognition.pipeline import Pipeline
+from recognition.scene import Scene, Track
 from recognition.thumbnail import Thumbnail, filled
 from recognition.types import Frame, Sighting
-from tests.seating.helpers import POPPING, A, B, beside, filmed, library_of, picture, references, watch
+from tests.seating.helpers import POPPING, STRANGER, A, B, beside, filmed, library_of, picture, references, watch
 
 PLACE = Pose((280, 260), 100)
 
@@ -55,6 +57,17 @@ def test_a_deck_in_the_seat_lets_the_same_card_count_twice():
     assert watch(film).verdicts == [(A, B), (A, B)]
 
 
+@pytest.mark.parametrize(("other", "state"), [(None, SeatState.WAITING), (STRANGER, SeatState.UNSURE)])
+def test_the_same_back_alone_in_every_seat_is_no_question(other, state):
+    film = filmed(**POPPING)
+    film.stage.put(back_picture(200), film.pose(0))
+    film.stage.put(picture(other) if other else back_picture(200), film.pose(1))
+    film.length_s = 2
+    watched = watch(film)
+    assert {watched.states(seat)[-1] for seat in film.zones} == {state}
+    assert state is SeatState.UNSURE or SeatState.UNSURE not in watched.states(0)
+
+
 def test_a_shadow_on_cloth_is_the_table_and_a_card_is_not():
     table, pose = table_top(Surface.CLOTH, (320, 180), np.random.default_rng(0)), Pose((160, 90), 40)
     region, covered = filled(np.array(pose.corners()), (320, 180)), table.copy()
@@ -80,6 +93,7 @@ def test_a_large_unknown_card_stays_one_card_when_another_is_taught():
 
 
 NAMED, EMPTY = SeatSight(SeatState.NAMED, track(1, A)), SeatSight(SeatState.WAITING)
+DECK, HAND = SeatSight(SeatState.WAITING, track(2, laid=False)), SeatSight(SeatState.HAND)
 PATTERN, STRANGE = (SeatSight(SeatState.UNSURE, track(2, laid=laid)) for laid in (False, True))
 
 
@@ -90,6 +104,8 @@ PATTERN, STRANGE = (SeatSight(SeatState.UNSURE, track(2, laid=laid)) for laid in
         ([(NAMED, PATTERN), (EMPTY, PATTERN)], True),
         ([(NAMED, STRANGE), (NAMED, STRANGE), (NAMED, EMPTY)], True),
         ([(PATTERN, PATTERN), (EMPTY, EMPTY)], True),
+        ([(DECK, DECK), (EMPTY, EMPTY)], True),
+        ([(DECK, DECK), (NAMED, DECK), (NAMED, DECK)], False),
         ([(STRANGE, STRANGE)] * 8, True),
     ],
 )
@@ -97,6 +113,22 @@ def test_a_doubtful_seat_has_its_chance_until_the_cards_are_cleared(seconds, ove
     unjudged = Unjudged()
     answers = [unjudged.is_over(dict(enumerate(sights)), time) for time, sights in enumerate(seconds)]
     assert answers == [False] * (len(seconds) - 1) + [over]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "stretch"),
+    [
+        ([EMPTY, HAND, HAND, EMPTY], (1, 3)),
+        ([EMPTY, HAND, HAND, HAND, NAMED], (1, 4)),
+        ([EMPTY, HAND, HAND, NAMED], None),
+        ([HAND, HAND, EMPTY], None),
+    ],
+    ids=["a visit", "long enough for a round", "slow hands laying", "slow hands clearing"],
+)
+def test_a_round_may_go_unseen_while_every_seat_is_covered(seconds, stretch):
+    unseen = Unseen()
+    found = [unseen.stretch({0: sight, 1: sight}, time) for time, sight in enumerate(seconds)]
+    assert found == [None] * (len(seconds) - 1) + [stretch]
 
 
 def test_cards_laid_on_an_unjudged_round_are_not_that_round():

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from companion.seating import ZoneFinder
 from companion.seating.zones import depth
 from companion.simulation.props import Pose
-from recognition.pipeline import Pipeline, Scene, Track
+from recognition.pipeline import Pipeline
+from recognition.scene import Scene, Track
 from recognition.types import Sighting
 from tests.seating.helpers import STRANGER, A, B, C, filmed, library, picture
 
