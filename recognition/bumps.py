@@ -162,12 +162,11 @@ def _register(marks: _Landmarks, now: Thumbnail, held: float, far: bool) -> np.n
     if far and marks.textured:
         fits.append(_matched(marks.picture, now))
     best, best_share = None, max(_FOUND_SHARE, held + 0.15)
+    least_spread_px = _SPREAD_SHARE * max(now.size)
     for fit in fits:
         if fit is not None and 1 / _MAX_ZOOM < np.hypot(*fit[:, 0]) < _MAX_ZOOM:
             holding = marks.holding(now, fit)
-            if holding.mean() > best_share and np.ptp(marks.places[holding], axis=0).max() > _SPREAD_SHARE * max(
-                now.size
-            ):
+            if holding.mean() > best_share and np.ptp(marks.places[holding], axis=0).max() > least_spread_px:
                 best, best_share = fit, holding.mean() + 0.05  # a pattern that repeats fits further away as well
     return best
 

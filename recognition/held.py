@@ -67,11 +67,8 @@ class HeldTracker:
         boxes = [bounding_box(each.sighting.corners, 0.4) for each in named if each.seen_at == self._looked_at]
         if not boxes or frame.time - self._surveyed_at >= _SURVEY_EVERY_S:
             boxes, self._surveyed_at = [], frame.time
-        revised, self._revision, self._looked_at = (
-            self._revision != self._library.revision,
-            self._library.revision,
-            frame.time,
-        )
+        revised = self._revision != self._library.revision
+        self._revision, self._looked_at = self._library.revision, frame.time
         likely = [*(each.sighting.card_id or "" for each in named), *likely]
         for sighting in identify(frame.image, self._library, within=boxes or None, likely=likely):
             self._take(sighting, frame, small, revised)

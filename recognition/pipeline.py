@@ -9,12 +9,10 @@ from recognition.bumps import Camera, Steadier
 from recognition.held import HeldTracker
 from recognition.library import Library
 from recognition.quality import too_dark, trouble_with
-from recognition.scene import Bump, Scene, Track, Trouble
+from recognition.scene import Bump, Scene, Trouble
 from recognition.thumbnail import Glance, Thumbnail, shrink
 from recognition.track import Moment, Tracker
 from recognition.types import Frame
-
-__all__ = ["Bump", "Pipeline", "Scene", "Track", "Trouble"]
 
 _BUSY_EVERY_S = 0.06  # about 15 frames a second; more would tell nothing new
 _CALM_EVERY_S = 0.19  # a seat that is clear for half a second is still seen twice

@@ -28,10 +28,10 @@ def trouble_with(tracks: Sequence[Track]) -> Trouble | None:
         return None
     if np.median([width_px(track.sighting.corners) for track in unnamed]) < _FAR_PX:
         return Trouble.FAR
-    return Trouble.BLURRED if max(sharpness(track.crop) for track in unnamed) < _BLURRED else None
+    return Trouble.BLURRED if max(_sharpness(track.crop) for track in unnamed) < _BLURRED else None
 
 
-def sharpness(crop: Image) -> float:
+def _sharpness(crop: Image) -> float:
     """Fine detail against coarse, at the smallest size at which cards are named."""
     small = cv2.resize(crop, _SHARPNESS_SIZE_PX, interpolation=cv2.INTER_AREA)
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY).astype(np.float32)

@@ -18,8 +18,6 @@ from recognition.scene import Track
 from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
 from recognition.types import Box, Frame, Sighting
 
-__all__ = ["Moment", "Track", "Tracker"]
-
 _LOOK_AGAIN_S = 0.3  # at a card that is not named yet
 _PASSING_SHARE = 0.12  # of an outline, moving
 _PASSING_NAMED_SHARE = 0.5  # a hand is often still leaving a card that can be named already
@@ -112,13 +110,13 @@ class Tracker:
 
     def _look(self, now: Moment) -> None:
         moving, time = self.motion.within(), now.frame.time
+        unnamed = [card for card in self.cards if not card.evidence.named]
         due = [card for card in self.cards if card.rests(moving) and self._is_due(card, now)]
         places = places_to_search(self.busy, self.motion, self._unsearched, now.thumbnail, self._card_width_px)
-        boxes = [now.box(card.quad, 1 if card.loose else 0.25) for card in due] + [
-            now.box(each.quad) for each in places
-        ]
-        boxes = join_boxes(boxes)
-        if self._survey_at and time >= self._survey_at[0]:
+        boxes = [now.box(card.quad, 1 if card.loose else 0.25) for card in due]
+        boxes = join_boxes(boxes + [now.box(each.quad) for each in places])
+        # A survey is slow, so a name that has just been confirmed goes out first.
+        if self._survey_at and time >= self._survey_at[0] and not any(card.evidence.named for card in unnamed):
             self._survey_at.pop(0)
             # A search of the whole frame can pass over small cards, so the last one goes piece by piece.
             boxes = tiles(now.frame.image, 1 if self._survey_at else 2)

@@ -7,7 +7,8 @@ from companion.simulation.camera import Lens
 from companion.simulation.props import Pose, draw_card
 from recognition import track
 from recognition.library import Library
-from recognition.pipeline import Pipeline, Trouble
+from recognition.pipeline import Pipeline
+from recognition.scene import Trouble
 from recognition.types import Frame
 from tests.seating.helpers import POPPING, STRANGER, A, B, filmed, library
 
@@ -22,6 +23,15 @@ def test_one_frame_never_names_a_card():
     assert [each.sighting.card_id for each in first.tracks] == [None, None]
     assert {each.sighting.card_id for each in last.tracks} == {A, B}
     assert [each.id for each in first.tracks] == [each.id for each in last.tracks]
+
+
+def test_a_slow_computer_gives_the_first_names_before_it_surveys_again(monkeypatch):
+    image, searches, identify = next(filmed((A, B), starts_down=True).frames()).image, [], track.identify
+    monkeypatch.setattr(track, "identify", lambda *given, **named: searches.append(time) or identify(*given, **named))
+    pipeline, names = Pipeline(library()), {}
+    for time in (0, 0.5, 0.6):
+        names[time] = {each.sighting.card_id for each in pipeline.see(Frame(image, time)).tracks}
+    assert (names[0.5], searches) == ({A, B}, [0, 0.6])
 
 
 def test_a_still_table_is_not_searched_again(monkeypatch):
