@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from companion.cards import Category
 from companion.draft import CROP, Draft, Entry
-from companion.referee.events import Play, RoundJudged, Witness
+from companion.referee.events import Play, Witness
 from companion.referee.finishes import attested
 from companion.seating import Seating, SeatSight, SeatState, ShowSeating, TokenReader, Zone, ZoneFinder
 from companion.session.sitting import Sitting
 from companion.storage.catalogue import Catalogue
-from companion.storage.games import Arrangement, Way
+from companion.storage.games import LoggedGame, Way
 from recognition.photos import to_jpeg
 from recognition.scene import Scene, Track
 
@@ -25,20 +25,41 @@ class Report:
 
 
 class Lookout:
-    def __init__(self, catalogue: Catalogue, arrangement: Arrangement, seats: int) -> None:
+    def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
+        self._start({}, seats=0)
+
+    def _start(self, zones: Mapping[int, Zone], seats: int) -> None:
         self._seats = seats
-        self._overhead = Seating(arrangement.zones)
+        self._overhead = Seating(zones)
         self._show = ShowSeating()
         self._finder = ZoneFinder(seats)
         self._tokens = TokenReader()
         self._called: int | None = None
-        self._leftovers: dict[int, str] = {}
+        self._leftovers: dict[int, str] = {}  # a seat's last card is no new play until it has been seen to go
+        self._has_looked = False
 
     @property
     def zones(self) -> Mapping[int, Zone]:
         """Where the seats are now, which follows the camera when it is bumped."""
         return self._overhead.zones
+
+    def look_afresh(self, logged: LoggedGame, cards_are_new: bool = False) -> None:
+        """Forgets all that it was following."""
+        self._start(logged.arrangement.zones, len(logged.players))
+        if logged.game.rounds and not cards_are_new:
+            self._leftovers = {play.seat: play.card.id for play in logged.game.rounds[-1].plays}
+
+    def lose_sight(self, logged: LoggedGame) -> None:
+        if self._has_looked:
+            self.look_afresh(logged)
+
+    def round_judged(self, logged: LoggedGame) -> None:
+        """If the camera was not looking, the round's cards can be known only by their names."""
+        if self._has_looked:
+            self.consume()
+        else:
+            self.look_afresh(logged)
 
     def consume(self) -> None:
         """Whatever is in view has been played, and must not be played again."""
@@ -46,11 +67,8 @@ class Lookout:
         self._show.consume()
         self._leftovers = {}
 
-    def mind_leftovers(self, judged: RoundJudged) -> None:
-        """For a fresh look in the middle of a game: a seat's last card is no new play until it has been seen to go."""
-        self._leftovers = {play.seat: play.card.id for play in judged.plays}
-
     def observe(self, scene: Scene, sitting: Sitting) -> Report:
+        self._has_looked = True
         token = self._tokens.observe(scene)
         if sitting.finding_zones:
             self._finder.observe(scene)
@@ -66,7 +84,7 @@ class Lookout:
         named = sight.track.sighting.card_id if sight.track and sight.state is SeatState.NAMED else None
         if named and named == self._leftovers.get(seat):
             return SeatSight(SeatState.JUDGED, sight.track)
-        if named or sight.state is SeatState.WAITING:
+        if named or sight.is_empty:
             self._leftovers.pop(seat, None)
         return sight
 
@@ -79,13 +97,13 @@ class Lookout:
 
     def _entered(self, sitting: Sitting, sights: Mapping[int, SeatSight]) -> Draft:
         draft = sitting.draft
+        if draft.paused:
+            return draft  # the table is looking at a round again, and may handle its cards
         named = {
             seat: sight.track
             for seat, sight in sights.items()
             if sight.state is SeatState.NAMED and sight.track and sight.track.id not in draft.dismissed
         }
-        if draft.paused:
-            return draft  # the table is looking at a round again, and may handle its cards
         for seat, entry in sitting.draft.entries.items():
             track = named.get(seat)
             still_there = track and (track.id, track.sighting.card_id) == (entry.track, entry.play.card.id)

@@ -1,6 +1,5 @@
 """Owns the game in play under one lock. Every step is committed before anyone hears of it."""
 
-import math
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -19,10 +18,11 @@ from companion.seating import Zone
 from companion.session.changes import Changes
 from companion.session.drafting import draft_of, learn_from, refreshed, submit, unlearn
 from companion.session.lookout import Lookout
+from companion.session.scribe import Scribe
 from companion.session.sitting import Sitting
 from companion.storage.catalogue import Catalogue
 from companion.storage.database import Database, StorageError
-from companion.storage.games import Arrangement, Crops, GameLog, LoggedGame, Way
+from companion.storage.games import Arrangement, GameLog, LoggedGame, Way
 from companion.storage.ledger import Ledger
 from companion.storage.players import Player
 from companion.wording.refusals import explain_refusal
@@ -40,12 +40,10 @@ class Session:
         self.games = GameLog(database)
         self.changes = Changes()
         self.sitting: Sitting | None = None
-        self._clock = clock
-        self._clock_zero = 0.0
         self.lock = threading.RLock()  # always taken before the database's own
         self._moves = count()
-        self._lookout = Lookout(self.catalogue, Arrangement(), 0)
-        self._watched = False
+        self._scribe = Scribe(database, clock)
+        self._lookout = Lookout(self.catalogue)
 
     @property
     def zones(self) -> dict[int, Zone]:
@@ -62,8 +60,8 @@ class Session:
             if logged is None:
                 self._show(None)
                 return
-            self._clock_zero = self._clock() - logged.steps[-1].played_s
-            self._look_afresh(logged)
+            self._scribe.take_up(logged)
+            self._lookout.look_afresh(logged)
             self._stand_at(logged, Draft())
 
     @contextmanager
@@ -98,11 +96,8 @@ class Session:
                 with self.database.transaction():
                     learn_from(draft, self.catalogue)
                     crops = {seat: entry.pictures for seat, entry in draft.entries.items()}
-                    logged = self._append(sitting.logged, decision, crops)
-                if self._watched:
-                    self._lookout.consume()
-                else:
-                    self._look_afresh(logged)
+                    logged = self._scribe.append(sitting.logged, decision, crops)
+                self._lookout.round_judged(logged)
                 self._stand_at(logged, Draft())
             else:
                 draft = draft.pinned() if decision else draft
@@ -111,7 +106,8 @@ class Session:
     def order(self, command: Command) -> None:
         """Anything but a round: a check-in, corrected counts, a concession or a stop."""
         with self.at() as sitting:
-            logged = self._append(sitting.logged, _accepted(decide(sitting.game, command), sitting.game.setup), {})
+            events = _accepted(decide(sitting.game, command), sitting.game.setup)
+            logged = self._scribe.append(sitting.logged, events, {})
             still_in = {seat: entry for seat, entry in sitting.draft.entries.items() if seat in logged.game.seats_in}
             category = sitting.draft.category if logged.game.chooser == sitting.game.chooser else None
             self._stand_at(logged, Draft())
@@ -128,7 +124,7 @@ class Session:
             events = _accepted(decide(before.game, command), before.game.setup)
             with self.database.transaction():
                 notice = self._take_back_prize(sitting)
-                logged = self._append(before, events, self.games.crops(sitting.logged.steps[-1].id))
+                logged = self._scribe.append(before, events, self.games.crops(sitting.logged.steps[-1].id))
             self._stand_at(logged, Draft(), notice)
 
     def undo(self) -> None:
@@ -141,11 +137,10 @@ class Session:
             logged = replace(sitting.logged, steps=tuple(earlier))
             with self.database.transaction():
                 if sitting.game.outcome and sitting.game.outcome.ending is Ending.TIME_UP:
-                    logged = replace(logged, arrangement=replace(logged.arrangement, time_limit_min=None))
-                    self.games.arrange(logged.id, logged.arrangement)
+                    logged = self._scribe.arrange(logged, replace(logged.arrangement, time_limit_min=None))
                 draft = unlearn(draft, self.catalogue)
                 notice = self._take_back_prize(sitting)
-                self._move(logged)
+                self._scribe.move(logged)
             self._lookout.consume()
             self._stand_at(logged, draft, notice)
 
@@ -156,15 +151,16 @@ class Session:
                 raise UserError("There is nothing to redo.")
             with self.database.transaction():
                 learn_from(sitting.draft if sitting.draft.paused else Draft(), self.catalogue)
-                logged = self._move(sitting.logged.then(step))
+                logged = self._scribe.move(sitting.logged.then(step))
             self._lookout.consume()
             self._stand_at(logged, Draft())
 
     def arrange(self, arrangement: Arrangement) -> None:
         with self.at() as sitting:
-            before, logged = sitting.logged.arrangement, self._keep(arrangement)
+            before, logged = sitting.logged.arrangement, self._scribe.arrange(sitting.logged, arrangement)
+            self._show(replace(sitting, logged=logged, sights={}, zones_placed=0))
             if (before.way, before.zones) != (arrangement.way, arrangement.zones) or not arrangement.zones:
-                self._look_afresh(logged, cards_are_new=bool(arrangement.zones) and not before.zones)
+                self._lookout.look_afresh(logged, cards_are_new=bool(arrangement.zones) and not before.zones)
             if not logged.game.outcome:
                 self.amend(sitting.draft.pinned() if before.way is not arrangement.way else sitting.draft)
 
@@ -173,18 +169,18 @@ class Session:
             sitting = self.sitting
             if sitting is None or sitting.game.outcome or sitting.way is Way.TAP:
                 return
-            self._watched = True
             report = self._lookout.observe(scene, sitting)
             seen = replace(sitting, sights=report.sights, zones_placed=report.zones_placed)
-            self._show(seen, announce=_look(seen) != _look(sitting))
+            self._show(seen, announce=seen.camera_news != sitting.camera_news)
             draft = report.draft
             if report.token and not draft.category and not draft.paused:
                 draft = replace(draft, category=report.token)
             try:
                 if report.zones is not None:
                     self.arrange(replace(sitting.logged.arrangement, zones=report.zones))
-                elif self.zones != sitting.logged.arrangement.zones:
-                    self._keep(replace(sitting.logged.arrangement, zones=self.zones))  # they followed a bump
+                elif self.zones != sitting.logged.arrangement.zones:  # they followed a bump
+                    followed = replace(sitting.logged.arrangement, zones=self.zones)
+                    self._show(seen := replace(seen, logged=self._scribe.arrange(sitting.logged, followed)))
                 if draft is not sitting.draft:
                     self.amend(draft)
             except StorageError as error:
@@ -200,8 +196,8 @@ class Session:
         """The camera is gone or changed, so nothing that it was following can be followed further."""
         with self.lock:
             self.look_away()
-            if self._watched and self.sitting:
-                self._look_afresh(self.sitting.logged)
+            if self.sitting:
+                self._lookout.lose_sight(self.sitting.logged)
 
     def tick(self) -> None:
         """Keeps the time limit. A round whose category has been picked is played out first."""
@@ -209,48 +205,23 @@ class Session:
             sitting = self.sitting
             if sitting is None or sitting.game.outcome:
                 return
-            minutes_left = self._minutes_left(sitting.logged)
+            minutes_left = self._scribe.minutes_left(sitting.logged)
             if minutes_left == 0 and not sitting.draft.category:
                 self.order(Stop(time_up=True))
             elif minutes_left != sitting.minutes_left:
                 self._show(replace(sitting, minutes_left=minutes_left))
-
-    def _keep(self, arrangement: Arrangement) -> LoggedGame:
-        with self.at() as sitting:
-            self.games.arrange(sitting.logged.id, arrangement)
-            logged = replace(sitting.logged, arrangement=arrangement)
-            self._show(replace(sitting, logged=logged, sights={}, zones_placed=0))
-            return logged
 
     def _take_back_prize(self, sitting: Sitting) -> str:
         """For a result that no longer stands. Returns what to tell the table."""
         reversed_transfers = Ledger(self.database).reopen(sitting.logged.id) if sitting.game.outcome else 0
         return "That game's prize was reversed, so hand it back." if reversed_transfers else ""
 
-    def _minutes_left(self, logged: LoggedGame) -> int | None:
-        limit = logged.arrangement.time_limit_min
-        return None if limit is None else max(0, math.ceil(limit - (self._clock() - self._clock_zero) / 60))
-
-    def _append(self, logged: LoggedGame, events: tuple[Event, ...], crops: Crops) -> LoggedGame:
-        with self.database.transaction():
-            step = self.games.append(logged.id, logged.steps[-1], self._clock() - self._clock_zero, events, crops)
-            return self._move(logged.then(step))
-
-    def _move(self, logged: LoggedGame) -> LoggedGame:
-        self.games.move(logged.id, logged.steps[-1])
-        return logged
-
-    def _look_afresh(self, logged: LoggedGame, cards_are_new: bool = False) -> None:
-        self._lookout = Lookout(self.catalogue, logged.arrangement, len(logged.players))
-        self._watched = False
-        if logged.game.rounds and not cards_are_new:
-            self._lookout.mind_leftovers(logged.game.rounds[-1])
-
     def _stand_at(self, logged: LoggedGame, draft: Draft, notice: str = "") -> None:
         head = logged.steps[-1]
         can_redo = self.games.undone(logged.id, head) is not None
         step = f"{head.id}.{next(self._moves)}"
-        self._show(Sitting(logged, step, can_redo, draft, notice=notice, minutes_left=self._minutes_left(logged)))
+        minutes_left = self._scribe.minutes_left(logged)
+        self._show(Sitting(logged, step, can_redo, draft, notice=notice, minutes_left=minutes_left))
 
     def _show(self, sitting: Sitting | None, announce: bool = True) -> None:
         self.sitting = sitting
@@ -262,11 +233,3 @@ def _accepted(decision: Decision, setup: Setup) -> tuple[Event, ...]:
     if isinstance(decision, Refusal):
         raise UserError(explain_refusal(decision, setup))
     return decision
-
-
-def _look(sitting: Sitting) -> object:
-    """The part of what the camera sees that the screens show."""
-    return sitting.zones_placed, [
-        (seat, sight.state, sight.track and (sight.track.id, [each.card_id for each in sight.track.sighting.guesses]))
-        for seat, sight in sitting.sights.items()
-    ]

@@ -54,5 +54,13 @@ class Sitting:
         """A hint for recognition only: it is never shown, and never names a card."""
         return [deck.top.card.id for deck in self.game.decks if deck.top]
 
+    @property
+    def camera_news(self) -> object:
+        """The part of what the camera sees that the screens show, for telling whether it has changed."""
+        states = {seat: sight.state for seat, sight in self.sights.items()}
+        tracks = [sight.track for sight in self.sights.values() if sight.track]
+        guesses = {track.id: [each.card_id for each in track.sighting.guesses] for track in tracks}
+        return self.zones_placed, states, guesses
+
     def hides(self, seat: int) -> bool:
         return seat != self.game.chooser and not self.draft.revealed(self.game) and not self.game.outcome

@@ -148,6 +148,13 @@ def test_the_time_limit_lets_a_picked_round_finish_and_undoing_it_lifts_the_limi
     assert evening.sitting.game.outcome is None
 
 
+def test_a_new_arrangement_is_stored_without_replaying_the_game(evening):
+    game = evening.sitting.game
+    evening.session.arrange(Arrangement(time_limit_min=5))
+    assert evening.sitting.game is game
+    assert evening.session.games.load(evening.sitting.logged.id) == evening.sitting.logged
+
+
 def test_a_full_disk_is_named_and_the_game_stands_as_it_was(evening, database):
     evening.lay(0, LION, pictures={CROP: bytes(1_000_000)})
     evening.lay(1, HARE)
