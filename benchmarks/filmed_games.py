@@ -87,7 +87,9 @@ def write_game(path: Path, film: Film, designs: Mapping[str, Design], rounds: in
 
 
 def watch(video: Path, game: Path) -> list[dict[str, Any]]:
-    result = CliRunner().invoke(main, ["watch", str(video), "--game", str(game), "--json"], catch_exceptions=False)
+    """What it learns is kept beside the game file, and so out of the user's data folder."""
+    runner = CliRunner(env={"COMPANION_DATA": str(game.parent / "data")})
+    result = runner.invoke(main, ["watch", str(video), "--game", str(game), "--json"], catch_exceptions=False)
     if result.exit_code:
         raise RuntimeError(result.stderr)
     return [json.loads(line) for line in result.stdout.splitlines()]

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 from benchmarks.filmed_games import cards_played, code_designs, deal, film_rounds, picture_designs, watch, write_game
-from companion.simulation.film import Style
-from recognition.library import Library
+from companion.simulation.film import Style, save_video
+from recognition.types import Frame
 from tests.seating.helpers import POPPING, SMALL
 
 
@@ -16,10 +16,9 @@ def designs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def catalogue(shared, tmp_path_factory):
-    """155 designs, and a library that need learn them only once."""
-    return picture_designs(
-        tmp_path_factory.mktemp("all"), 25, sorted((shared / "photos" / "refs").iterdir())
-    ), Library()
+    """155 designs, and a folder in which they need be learned only once."""
+    folder = tmp_path_factory.mktemp("all")
+    return picture_designs(folder, 25, sorted((shared / "photos" / "refs").iterdir())), folder
 
 
 @pytest.fixture
@@ -41,12 +40,11 @@ def referee(tmp_path):
     ids=["2 players at 720p", "10 players at 1080p"],
 )
 @pytest.mark.slow
-def test_a_filmed_game_from_155_pictures_is_right_in_every_round(catalogue, monkeypatch, referee, seats, style):
-    known, library = catalogue
-    monkeypatch.setattr("companion.gamefile.table.Library", lambda: library)
+def test_a_filmed_game_from_155_pictures_is_right_in_every_round(catalogue, seats, style):
+    known, folder = catalogue
     rounds = deal(known, seats, 3, style.seed)
     film = film_rounds(known, rounds, style)
-    *verdicts, result = referee(film, known)
+    *verdicts, result = watch(film.save(folder / "game.mp4"), write_game(folder / "game.json", film, known, 3))
     assert (len(known), cards_played(verdicts)) == (155, rounds)
     assert all(each.landed <= line["time"] < each.taken for line, each in zip(verdicts, film.rounds, strict=True))
     assert "question" not in result
@@ -85,6 +83,30 @@ def test_a_round_that_was_never_seen_stops_the_game_and_shifts_no_category(desig
     assert "Which card did seat 1 play?" in result["question"]
 
 
+def test_a_round_that_passes_in_the_dark_gets_a_warning(designs, tmp_path, companion):
+    a, b, c, d = designs
+    film = film_rounds(designs, [[a, b], [c, d], [b, a]], replace(SMALL, **POPPING, fps=4, down_s=2.5))
+    start, end = film.rounds[0].taken - 0.3, film.rounds[1].taken + 0.2
+    frames = [Frame(each.image // 20, each.time) if start < each.time < end else each for each in film.frames()]
+    save_video(frames, video := tmp_path / "game.mp4", 4)
+    result = companion("watch", video, "--game", write_game(tmp_path / "game.json", film, designs, 3), "--json")
+    assert cards_played(map(json.loads, result.stdout.splitlines())) == [[a, b], [b, a]]
+    assert result.stderr.count("wrong categories") == 1
+
+
+def test_a_picture_that_is_replaced_or_lost_between_runs_is_not_remembered(designs, tmp_path, companion):
+    a, b, *_ = designs
+    film = film_rounds(designs, [[a, b]], replace(SMALL, starts_down=True))
+    known = picture_designs(tmp_path, 2)
+    video, game = film.save(tmp_path / "game.mp4"), write_game(tmp_path / "game.json", film, known, 1)
+    assert cards_played(watch(video, game)) == [[a, b]]
+    first, second = (tmp_path / f"{name}.png" for name in (a, b))
+    spare = first.rename(tmp_path / "spare")
+    assert f"{first} does not exist" in companion("watch", video, "--game", game).stderr
+    second.rename(first), spare.rename(second)
+    assert cards_played(watch(video, game)) == [[b, a]]
+
+
 def test_a_video_that_is_cut_short_gives_its_rounds_and_then_says_so(designs, tmp_path, companion):
     a, b, c, d = designs
     film = film_rounds(designs, [[a, b], [c, d]], replace(SMALL, **POPPING))
@@ -93,6 +115,7 @@ def test_a_video_that_is_cut_short_gives_its_rounds_and_then_says_so(designs, tm
     result = companion("watch", video, "--game", write_game(tmp_path / "game.json", film, designs, 2), "--json")
     assert (result.exit_code, len(result.stdout.splitlines())) == (2, 1)
     assert "truncated" in result.stderr
+    assert "Warning" not in result.stderr
 
 
 @pytest.mark.parametrize("earth", [False, True])
