@@ -1,70 +1,111 @@
-"""From launching the real program, with 155 learned cards, to the first card named on the dashboard."""
+"""From launching the real program, with 155 learned cards, to the first frame judged and the first card named."""
 
+import os
+import shutil
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 
 import click
+from rich.console import Console
 from rich.progress import track
+from rich.table import Table
 
 from benchmarks.decks import SHARED
+from benchmarks.filmed_games import film_rounds, picture_designs, write_game
 from benchmarks.screens import Client, serving
 from benchmarks.yardstick import baseline
 from companion.cards import Card
 from companion.referee.setup import Setup
-from companion.references import open_library
 from companion.session.session import Session
-from companion.simulation.film import Film, Style
+from companion.simulation.film import Style
 from companion.starter.install import ensure_starter
 from companion.storage.database import Database
 from companion.storage.games import Arrangement, Way
 from companion.storage.players import guests
-from recognition.photos import read_photo
 
 LEARNED = 155
 REFS = SHARED / "photos" / "refs"
 
 
-def household(folder):
-    """The starter set, real pictures to make up the number, and a game whose first cards lie on the table."""
+def household(folder, zones):
+    """The starter set, real pictures to make up the number, and a game that has just begun."""
     with closing(Database.open(folder)) as database:
         session = Session(database)
         ensure_starter(session.catalogue)
-        pictures = sorted(REFS.iterdir())[: LEARNED - len(session.catalogue.views())]
-        for path in pictures:
+        for path in sorted(REFS.iterdir())[: LEARNED - len(session.catalogue.views())]:
             session.catalogue.save(Card(path.stem, path.stem, path.stem, set_name="Real"))
             session.catalogue.add_view(path.stem, path.read_bytes())
-        open_library(session.catalogue)
-        film = Film(2, Style(starts_down=True)).play([dict(enumerate(map(read_photo, pictures[3:5])))])
         names = ("North", "South")
-        session.start(Setup(names, 5), guests(names), Arrangement(Way.OVERHEAD, film.zones))
-    return film.save(folder / "table.mp4")
+        session.start(Setup(names, 5), guests(names), Arrangement(Way.OVERHEAD, zones))
 
 
-def launch(folder, video):
-    started = time.perf_counter()
+def until(ready):
+    deadline = time.perf_counter() + 120
+    while not ready():
+        assert time.perf_counter() < deadline, "the program never got that far"
+        time.sleep(0.03)
+
+
+def serve(folder, video, naming=True):
+    """Yields each milestone as it is reached."""
     with serving(folder, video) as (_, port):
-        listening, client = time.perf_counter() - started, Client(port)
-        while b'data-state="named"' not in client.send("/play"):
-            assert time.perf_counter() - started < 60, "no card was named"
-            time.sleep(0.05)
-        return listening, time.perf_counter() - started
+        client = Client(port)
+        yield "the dashboard listens"
+        until(lambda: client.send("/camera/picture.jpg"))  # empty until a frame has been through the pipeline
+        yield "the first frame is judged"
+        if naming:
+            until(lambda: b'data-state="named"' in client.send("/play"))
+            yield "the first card is named on the page"
+
+
+def watch(folder, video, game):
+    command = [sys.executable, "-m", "companion", "watch", video, "--game", game, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"COMPANION_DATA": str(folder)}) as run:
+        assert b'"plays"' in run.stdout.readline(), "no verdict was given"
+        yield "the first verdict"
+
+
+def timed(milestones):
+    started = time.perf_counter()
+    return {name: time.perf_counter() - started for name in milestones}
 
 
 @click.command()
-@click.option("--quick", is_flag=True, help="One launch in place of five.")
+@click.option("--quick", is_flag=True, help="One launch of each kind in place of five.")
 def main(quick):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
+    table, repeats = Table("Launch", "Until", "Seconds"), 1 if quick else 5
     with tempfile.TemporaryDirectory() as name:
-        video = household(Path(name))
-        launches = [launch(name, video) for _ in track(range(1 if quick else 5), "Launching", transient=True)]
+        scratch, real = Path(name), sorted(REFS.iterdir())
+        designs = picture_designs(scratch, LEARNED - len(real), real)
+        film = film_rounds(designs, [[path.stem for path in real[3:5]]], Style(starts_down=True))
+        video, game = film.save(scratch / "table.mp4"), write_game(scratch / "game.json", film, designs, 1)
+        household(home := scratch / "home", film.zones)
+        timed(serve(home, video))  # learns the cards
+        launches = {
+            "serve": lambda: serve(home, video),
+            "serve, the very first time": lambda: serve(emptied(scratch / "new"), video, naming=False),
+            "watch, with new pictures": lambda: watch(emptied(scratch / "new"), video, game),
+            "watch, with pictures seen before": lambda: watch(scratch / "new", video, game),
+        }
+        for kind, launch in track(launches.items(), "Launching", transient=True, auto_refresh=False):
+            runs = [timed(launch()) for _ in range(repeats)]
+            for milestone in runs[0]:
+                table.add_row(kind, milestone, f"{statistics.median(run[milestone] for run in runs):.2f}")
     started = time.perf_counter()
     baseline(REFS)
-    indexing = time.perf_counter() - started
-    listening, named = map(statistics.median, zip(*launches, strict=True))
-    print(f"The dashboard answers after {listening:.1f} s, and names the first card after {named:.1f} s.")
-    print(f"That is {named / indexing:.2f} of the {indexing:.1f} s that the baseline takes to index 130 references.")
+    table.add_row("the baseline", f"{len(real)} references are indexed", f"{time.perf_counter() - started:.2f}")
+    Console().print(table)
+
+
+def emptied(folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    return folder
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """Referees filmed games with `companion watch`, and times the pipeline beside the whole-frame SIFT baseline."""
 
-import runpy
 import shutil
 import tempfile
 import time
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
+from benchmarks.decks import SHARED
 from benchmarks.filmed_games import (
     Design,
     cards_played,
@@ -28,17 +27,16 @@ from benchmarks.filmed_games import (
     watch,
     write_game,
 )
+from benchmarks.yardstick import baseline, cpu_ms
 from companion.seating import Seating, SeatState
 from companion.simulation.camera import Lens
 from companion.simulation.film import Film, Style
 from companion.simulation.surfaces import Surface
 from recognition.library import Library
-from recognition.photos import read_photo
 from recognition.pipeline import Pipeline
 from recognition.sources import VideoFile
 from recognition.types import Reference
 
-_SHARED = Path(__file__).resolve().parents[2] / "shared"
 _FULL_HD = Style((1920, 1080), card_share=0.13)
 _BASELINE_FRAMES = 6
 
@@ -72,12 +70,12 @@ _GAMES = (
 @click.option("--seed", default=900, help="Tuning used seeds under 900.")
 def main(quick: bool, seed: int) -> None:
     cv2.setNumThreads(1)
-    if not _SHARED.is_dir():
+    if not SHARED.is_dir():
         raise click.ClickException("This needs the card pictures and the baseline in ../shared.")
     table = Table("Game", "Rounds", "Right", "Wrong", "Median delay s", "Longest delay s")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        refs = Path(shutil.copytree(_SHARED / "photos" / "refs", folder / "refs", copy_function=shutil.copyfile))
+        refs = Path(shutil.copytree(SHARED / "photos" / "refs", folder / "refs", copy_function=shutil.copyfile))
         refs.chmod(0o700)
         pictures, delays = picture_designs(refs, 25, sorted(refs.iterdir())), []
         for number, game in enumerate(track(_GAMES[:3] if quick else _GAMES, "Filming and refereeing")):
@@ -106,23 +104,14 @@ def _still(style: Style) -> Style:
 
 def _speeds(film: Film, video: Path, still: Film, designs: dict[str, Design], refs: Path) -> Table:
     library = Library()
-    library.update(
-        [
-            Reference(name, name, partial(read_photo, Path(str(each.known_by["image"]))))
-            for name, each in designs.items()
-        ],
-        {},
-    )
+    library.update([Reference(name, name, each.picture.copy) for name, each in designs.items()], {})
     decoding, busy = _cost_ms(film, video, library)
     _, calm = _cost_ms(still, still.save(video.with_stem("still")), library, after_s=2)
-    baseline = runpy.run_path(str(_SHARED / "baseline" / "sift.py"))["Baseline"](refs)
+    identify = baseline(refs)
     step = round(film.length_s * film.style.fps / _BASELINE_FRAMES)
     with closing(VideoFile(video)) as source:
         images = [frame.image for frame in islice(iter(source.read, None), step // 2, None, step)]
-    start = time.process_time()
-    for image in images:
-        baseline.identify(image)
-    sift = 1000 * (time.process_time() - start) / len(images)
+    sift = cpu_ms(lambda: list(map(identify, images))) / len(images)
     table = Table(f"{_TIMED.name}, CPU ms a frame", "")
     rows: Iterable[tuple[str, float]] = (
         ("Baseline", sift),

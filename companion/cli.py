@@ -1,9 +1,11 @@
 """The `companion` command."""
 
-import importlib
+from functools import cache
+from importlib import import_module
 
 import click
 
+from companion.commands import loading
 from companion.errors import UserError
 from recognition.types import UnreadableError
 
@@ -14,17 +16,21 @@ class _BadInput(click.ClickException):
     exit_code = 2
 
 
+@cache
+def _command(name: str) -> click.Command:
+    with loading():
+        command: click.Command = import_module(f"companion.commands.{name}").command
+    return command
+
+
 class _Commands(click.Group):
-    """Imports a command only when it is called, so that `replay` does not wait for OpenCV and Flask."""
+    """Imports a command only when it is called, so that `replay` does not wait for OpenCV."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"companion.commands.{cmd_name}").command
-        return command
+        return _command(cmd_name) if cmd_name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):

@@ -5,20 +5,18 @@ import sys
 import threading
 import webbrowser
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import click
-import segno
 from filelock import FileLock, Timeout
 
+from companion.commands import loading
 from companion.errors import UserError
 from companion.session.session import Session
-from companion.starter.install import ensure_starter
+from companion.starter.install import list_starter
 from companion.storage.database import LOCK_NAME, Database, data_folder
 from companion.storage.settings import Settings
-from companion.watcher.demo_game import start_demo
 from companion.watcher.watcher import DEMO, NO_CAMERA, Watcher
-from companion.web.app import create_app
-from companion.web.household import Household
 from companion.web.pairing import Pairing, Role
 from companion.web.server import DEFAULT_PORT, Server
 from recognition.sources import list_cameras, open_source
@@ -50,19 +48,12 @@ def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
         database.check()
         server = running.enter_context(closing(Server(host, port, folder)))
         session = Session(database)
-        if not session.catalogue.revision:
-            click.echo("Drawing the starter deck, which happens only once...", err=True)
-        ensure_starter(session.catalogue)
-        session.resume(session.games.latest())
-        if camera == DEMO:
-            start_demo(session)
-        watcher = Watcher(session, NO_CAMERA if camera == DEMO else camera or _usual_camera(Settings(database)))
-        household = Household(session, watcher, server, Pairing(folder))
-        watcher.start()
+        watcher = _start_watching(session, camera)
         running.callback(watcher.stop)
-        server.start(create_app(household))
+        with loading():
+            link = _start_pages(session, watcher, server, folder)
         running.callback(session.changes.close)
-        _greet(household)
+        _greet(server.local_url, link)
         if not no_browser:
             # A text browser would hold this thread, and with it Ctrl-C.
             page = server.local_url + ("play" if camera == DEMO else "")
@@ -71,13 +62,39 @@ def command(host: str, port: int, camera: str | None, no_browser: bool) -> None:
             pass
 
 
+def _start_watching(session: Session, camera: str | None) -> Watcher:
+    if not session.catalogue.revision:
+        click.echo("The starter deck's pictures take a few seconds to draw, this once.", err=True)
+    list_starter(session.catalogue)
+    session.resume(session.games.latest())
+    if camera == DEMO:
+        from companion.watcher.demo_game import start_demo
+
+        start_demo(session)
+    watcher = Watcher(session, NO_CAMERA if camera == DEMO else camera or _usual_camera(Settings(session.database)))
+    watcher.start()
+    return watcher
+
+
 def _usual_camera(settings: Settings) -> str:
     return settings.get("camera") or next((str(camera.index) for camera in list_cameras()), NO_CAMERA)
 
 
-def _greet(household: Household) -> None:
-    click.echo(f"The dashboard is at {household.server.local_url}")
-    if link := household.join_link(Role.PLAYER):
+def _start_pages(session: Session, watcher: Watcher, server: Server, folder: Path) -> str | None:
+    """Returns the players' link. Flask and the pages load only now, while the camera opens and takes its first look."""
+    from companion.web.app import create_app
+    from companion.web.household import Household
+
+    household = Household(session, watcher, server, Pairing(folder))
+    server.start(create_app(household))
+    return household.join_link(Role.PLAYER)
+
+
+def _greet(url: str, link: str | None) -> None:
+    import segno
+
+    click.echo(f"The dashboard is at {url}")
+    if link:
         click.echo(f"On a tablet or phone on the same network, scan this code or open {link}")
         # Half blocks need UTF-8, which a redirected Windows console lacks.
         segno.make(link, micro=False).terminal(compact=sys.stdout.encoding.lower() == "utf-8")

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.seating import Zone
 from companion.simulation.camera import Lens, photograph
 from companion.simulation.props import Pose
-from companion.simulation.stage import Player, Prop, Stage, seat_players, seat_zones
+from companion.simulation.stage import Player, Prop, Stage, seat_players
 from companion.simulation.surfaces import Surface, table_top
 from recognition.types import Frame, Image
 
@@ -30,10 +29,6 @@ class Deal:
     seats: int
     cards: Mapping[int, Image]
     token: Image | None = None
-
-
-def demo_zones(seats: int) -> dict[int, Zone]:
-    return seat_zones(seats)
 
 
 class DemoTable:
@@ -84,12 +79,8 @@ class DemoTable:
         for seat, picture in deal.cards.items():
             x, y = players[seat].place + self._rng.uniform(-0.08, 0.08, 2) * width
             pose = Pose((x, y), width, self._rng.uniform(-11, 11), slant_deg=12)
-            self._laid.append(
-                (
-                    players[seat],
-                    self._stage.lay(players[seat], picture, pose, start + self._rng.uniform(0, _OUT_OF_STEP_S)),
-                )
-            )
+            lands_at = start + self._rng.uniform(0, _OUT_OF_STEP_S)
+            self._laid.append((players[seat], self._stage.lay(players[seat], picture, pose, lands_at)))
         self._free_at = start + _OUT_OF_STEP_S + _REACH_S
         self._token_at = start + _TOKEN_AFTER_S
 

@@ -1,34 +1,56 @@
-"""Puts the starter set into a new catalogue."""
+"""Puts the starter set into a new catalogue, once: a household that forgets the set does not get it back.
 
+The drawing libraries are imported late, since every start but the first has no use for them.
+"""
+
+from collections.abc import Callable
+
+from companion.starter.deck import starter_cards, starter_entries
 from companion.storage.catalogue import Binding, Catalogue
 from companion.storage.settings import Settings
 
-_INSTALLED = "starter_installed"
+_PROGRESS, _LISTED, _DRAWN = "starter_installed", "listed", "1"
 
 
 def ensure_starter(catalogue: Catalogue) -> None:
-    """Acts once for each database, so a household that forgets the set does not get it back."""
+    list_starter(catalogue)
+    draw_starter(catalogue)
+
+
+def list_starter(catalogue: Catalogue) -> None:
+    """The quick half: the cards and their codes, which are enough to play by tapping."""
     settings = Settings(catalogue.database)
-    if settings.get(_INSTALLED):
+    if settings.get(_PROGRESS):
         return
-
-    # Imported late, since every start but the first has no use for OpenCV here.
     from companion.printing.codes import qr_text
-    from companion.printing.face import reference_jpeg
-    from companion.starter.deck import starter_entries
 
-    # Drawn before the transaction opens, so that it holds up no other writer.
-    pictures = {entry: reference_jpeg(entry.card) for entry in starter_entries()}
     with catalogue.changing():
-        if settings.get(_INSTALLED):
+        if settings.get(_PROGRESS):  # another process got there first
             return
         taken = {binding.code for binding in catalogue.bindings()}
-        for entry, jpeg in pictures.items():
-            card = entry.card
-            if catalogue.card(card.id) is None:
-                catalogue.save(card)
-            catalogue.add_view(card.id, jpeg)
-            for code in (entry.marker, qr_text(card.id)):
+        for entry in starter_entries():
+            if catalogue.card(entry.card.id) is None:
+                catalogue.save(entry.card)
+            for code in (entry.marker, qr_text(entry.card.id)):
                 if code not in taken:
-                    catalogue.bind(Binding(code, card.id))
-        settings.put(_INSTALLED, "1")
+                    catalogue.bind(Binding(code, entry.card.id))
+        settings.put(_PROGRESS, _LISTED)
+
+
+def draw_starter(catalogue: Catalogue, give_up: Callable[[], bool] = lambda: False) -> None:
+    """The slow half: pictures for the cards that were listed. If it gives up, the next call starts again."""
+    settings = Settings(catalogue.database)
+    if settings.get(_PROGRESS) != _LISTED:
+        return
+    from companion.printing.face import reference_jpeg
+
+    pictures = {}
+    for card in starter_cards():  # before the transaction opens, so that it holds up no other writer
+        if give_up():
+            return
+        pictures[card.id] = reference_jpeg(card)
+    with catalogue.changing():
+        for card_id, jpeg in pictures.items():
+            if catalogue.card(card_id):  # it may have been forgotten meanwhile
+                catalogue.add_view(card_id, jpeg)
+        settings.put(_PROGRESS, _DRAWN)

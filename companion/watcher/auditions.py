@@ -3,9 +3,7 @@
 import threading
 from functools import partial
 
-import cv2
-import numpy as np
-
+from recognition.appearance import resized
 from recognition.capture import Capture
 from recognition.photos import to_jpeg
 from recognition.sources import list_cameras, open_source
@@ -36,8 +34,8 @@ class Auditions:
         frame = capture.next_frame(timeout=1)
         if frame is None:
             return None
-        scale = _WIDTH_PX / frame.image.shape[1]
-        return to_jpeg(np.asarray(cv2.resize(frame.image, None, fx=scale, fy=scale), np.uint8))
+        height, width = frame.image.shape[:2]
+        return to_jpeg(resized(frame.image, (_WIDTH_PX, round(_WIDTH_PX * height / width))))
 
     def stop(self) -> None:
         with self._lock:

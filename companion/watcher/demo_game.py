@@ -8,7 +8,8 @@ from companion.referee.prompt import prompt
 from companion.referee.setup import Mode, Setup
 from companion.session.session import Session
 from companion.session.sitting import Sitting
-from companion.simulation.demo import Deal, demo_zones
+from companion.simulation.demo import Deal
+from companion.simulation.stage import seat_zones
 from companion.starter.deck import starter_cards
 from companion.storage.catalogue import Catalogue
 from companion.storage.games import Arrangement, Way
@@ -21,8 +22,8 @@ _CARDS_DEALT = len(_SETUP.players) * _SETUP.deck_size
 
 
 def start_demo(session: Session) -> None:
-    _pack(session.catalogue)  # refuses before a game is logged
-    arrangement = Arrangement(Way.OVERHEAD, demo_zones(len(_SETUP.players)))
+    _enough(session.catalogue.cards(STARTER_SET))  # on a first start, the watcher may still be drawing them
+    arrangement = Arrangement(Way.OVERHEAD, seat_zones(len(_SETUP.players)))
     session.start(_SETUP, guests(_SETUP.players), arrangement, simulated=True)
 
 
@@ -61,7 +62,10 @@ def _deal(sitting: Sitting, catalogue: Catalogue) -> Deal:
 
 def _pack(catalogue: Catalogue) -> list[Card]:
     pictured = {view.card_id for view in catalogue.views()}
-    pack = [card for card in catalogue.cards(STARTER_SET) if card.id in pictured]
+    return _enough([card for card in catalogue.cards(STARTER_SET) if card.id in pictured])
+
+
+def _enough(pack: list[Card]) -> list[Card]:
     if len(pack) < _CARDS_DEALT:
         raise UnreadableError("The demo plays with the starter set, and too few of its cards are left.")
     return pack

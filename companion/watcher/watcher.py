@@ -10,9 +10,8 @@ from functools import partial
 from companion.errors import UserError
 from companion.references import teach_library
 from companion.session.session import Session
-from companion.simulation.demo import DemoTable
+from companion.starter.install import draw_starter
 from companion.storage.games import Way
-from companion.watcher.demo_game import Dealer
 from companion.watcher.preview import Preview
 from companion.watcher.tasks import CameraTask
 from recognition.capture import Capture
@@ -96,6 +95,8 @@ class Watcher:
             try:
                 self._turn()
             except Exception as error:  # the table can still tap, and the next frame may be fine
+                if self._stopping.is_set():
+                    break  # `stop` lost patience, and the database may be closed
                 if not isinstance(error, UserError):
                     _log.exception("The camera failed on a frame")
                 self._report(str(error) if isinstance(error, UserError) else "The camera failed. Tap cards in.", None)
@@ -105,11 +106,12 @@ class Watcher:
 
     def _turn(self) -> None:
         self._session.tick()
+        draw_starter(self._session.catalogue, give_up=self._stopping.is_set)
+        with self.library():  # before a source is opened, since a recording would play on while cards are learned
+            pass
         self._switch_to(self._source_wanted())
         if self._capture is None:
             self._report(None, None, seeing=False)
-            with self.library():  # learned while the table sets up, so that the first frame does not wait
-                pass
             self._stopping.wait(_FRAME_WAIT_S)
         elif frame := self._capture.next_frame(_FRAME_WAIT_S):
             self._report(self._capture.problem, self._lasting_trouble(self._see(frame)), seeing=True)
@@ -169,5 +171,8 @@ class Watcher:
 
     def _open(self, camera: str) -> Source:
         if camera == DEMO:
+            from companion.simulation.demo import DemoTable  # late, so that a real camera does not wait for them
+            from companion.watcher.demo_game import Dealer
+
             return DemoTable(Dealer(self._session))
         return self.browser_camera if camera == BROWSER else open_source(camera)

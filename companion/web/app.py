@@ -1,13 +1,18 @@
 """Builds the Flask app. It starts no threads."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from pickle import UnpicklingError
 
 from flask import Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
-from jinja2 import StrictUndefined
+from jinja2 import FileSystemBytecodeCache, StrictUndefined
+from jinja2.bccache import Bucket
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
-from werkzeug.routing import IntegerConverter
+from werkzeug.routing import IntegerConverter, Rule
 
 from companion.errors import UserError
 from companion.session.session import StaleError
@@ -28,12 +33,35 @@ class _SmallInteger(IntegerConverter):
     regex = r"[0-9]{1,15}"  # what SQLite and everything else can hold
 
 
+class _Route(Rule):
+    """Compiles its link builder on first use, since Werkzeug takes 2 ms for each and there are over a hundred."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Callable[..., tuple[str, str]]:
+        compiled = cache(partial(super()._compile_builder, append_unknown))
+        return lambda rule, /, **values: compiled()(rule, **values)
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Spares the first page half a second. The folder may be deleted, damaged or on a full disk."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 def create_app(household: Household) -> Flask:
     package = Path(__file__).parents[1]
     templates = package / "templates" if (package / "templates").is_dir() else package.parent / "templates"
     app = Flask(__name__, template_folder=templates)
     app.config["MAX_CONTENT_LENGTH"] = _MOST_FORM_BYTES
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.bytecode_cache = _CompiledTemplates(str(household.database.cache_folder))
+    app.url_rule_class = _Route
     app.url_map.converters["int"] = _SmallInteger
     app.extensions["household"] = household
     app.before_request(access.guard)

@@ -7,11 +7,11 @@ import socket
 import threading
 from contextlib import suppress
 from pathlib import Path
+from wsgiref.types import WSGIApplication
 
 import ifaddr
 from cheroot import wsgi
 from cheroot.ssl.builtin import BuiltinSSLAdapter
-from flask import Flask
 
 from companion.errors import UserError
 
@@ -49,7 +49,7 @@ class _Listener(wsgi.Server):
     def port(self) -> int:
         return int(self.bind_addr[1])
 
-    def run(self, app: Flask) -> None:
+    def run(self, app: WSGIApplication) -> None:
         self.wsgi_app = app
         threading.Thread(target=self.serve, name="listener", daemon=True).start()
 
@@ -67,7 +67,7 @@ class Server:
                 raise UserError(f"Port {port} is busy: another program is using it. Pick one with --port.") from error
             raise UserError(f"Cannot listen on {host}, port {port}: {error}") from error
 
-    def start(self, app: Flask) -> None:
+    def start(self, app: WSGIApplication) -> None:
         self._plain.run(app)
 
     def close(self) -> None:

@@ -5,6 +5,7 @@ import itertools
 import os
 import random
 import re
+import shutil
 import signal
 import socket
 import sqlite3
@@ -13,6 +14,7 @@ import sys
 import threading
 from contextlib import closing, suppress
 from multiprocessing import get_context
+from unittest import mock
 from urllib.parse import urlencode
 
 import pytest
@@ -20,11 +22,17 @@ import pytest
 from companion.cli import main
 from companion.referee.setup import Setup
 from companion.session.session import Session
+from companion.starter.install import ensure_starter
 from companion.storage.catalogue import Catalogue
 from companion.storage.database import DATABASE_NAME, Database
 from companion.storage.games import Arrangement
 from companion.storage.players import guests
 from companion.storage.settings import Settings
+from companion.watcher.watcher import Watcher
+from companion.web.app import _AREAS, create_app
+from companion.web.household import Household
+from companion.web.pairing import Pairing
+from companion.web.server import Server
 from tests.referee.helpers import LION
 from tests.web.helpers import free_port
 
@@ -67,6 +75,59 @@ def test_it_prints_its_address_refuses_a_second_copy_and_stops_cleanly(household
             server.kill()
 
 
+def test_a_first_start_serves_the_starter_cards_before_they_are_drawn_and_may_be_stopped_meanwhile(data_folder):
+    port = free_port()
+    command = [sys.executable, "-m", "companion", *SERVE, "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            server.stdout.readline()
+            status, page = ask(port, "/cards?set=Starter")
+            server.terminate()
+            assert (status, "starter." in page, server.wait(30)) == (200, True, 0)
+            assert ["to draw" in line for line in server.stderr] == [True]
+        finally:
+            server.kill()
+    with closing(Database.open(data_folder)) as database:
+        catalogue = Catalogue(database)
+        assert not catalogue.views()
+        for card in catalogue.cards():
+            if card.name != "Lion":
+                catalogue.forget(card.id)
+        with mock.patch("companion.printing.face.reference_jpeg", return_value=b"drawn"):
+            ensure_starter(catalogue)
+        assert [view.card_id for view in catalogue.views()] == ["starter.lion"]
+
+
+def test_start_up_waits_for_no_library_that_it_can_do_without():
+    program = f"""
+import sys, companion.commands.watch, companion.commands.serve
+print(*sys.modules)
+import companion.web.app, {", ".join(web_areas())}
+print(*sys.modules)
+"""
+    output = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    for_the_camera, for_the_pages = (set(line.split()) for line in output.splitlines())
+    assert not for_the_camera & {"flask", "jinja2", "segno", "companion.printing", "companion.simulation"}
+    assert not for_the_pages & {"chardet", "fontTools", "fpdf", "onnxruntime", "pint", "rapidocr", "rich", "trustme"}
+
+
+def test_compiled_templates_that_are_damaged_or_deleted_are_made_again(database, data_folder):
+    def first_page():
+        session = Session(database)
+        with closing(Server("127.0.0.1", 0, data_folder)) as server:
+            app = create_app(Household(session, Watcher(session), server, Pairing(data_folder)))
+            return app.test_client().get("/no-such-page").text
+
+    page, kept = first_page(), list(database.cache_folder.iterdir())
+    for path in kept:
+        path.write_bytes(path.read_bytes()[:30])
+    assert kept
+    assert first_page() == page
+    shutil.rmtree(database.cache_folder)
+    database.cache_folder.touch()
+    assert first_page() == page
+
+
 def serve_and_report(port, folder, pipe):
     os.environ["COMPANION_DATA"] = str(folder)
     os.dup2(pipe.fileno(), sys.stdout.fileno())
@@ -76,7 +137,7 @@ def serve_and_report(port, folder, pipe):
 @pytest.mark.slow
 def test_kills_at_random_moments_lose_no_acknowledged_step(household, data_folder):
     processes = get_context("forkserver")
-    processes.set_forkserver_preload(["companion.commands.serve", *web_areas(), __name__])
+    processes.set_forkserver_preload(["companion.commands.serve", "companion.web.app", *web_areas(), __name__])
     rng, counts = random.Random(3), itertools.cycle(range(1, 156))
     acknowledged = sent = 10
     for _ in range(KILLS):
@@ -104,8 +165,6 @@ def test_kills_at_random_moments_lose_no_acknowledged_step(household, data_folde
 
 
 def web_areas():
-    from companion.web.app import _AREAS
-
     return [f"companion.web.{area}" for area in _AREAS]
 
 

@@ -1,7 +1,8 @@
 from companion.cards import Category
 from companion.printing.tokens import token_picture
 from companion.seating import Seating, SeatState, TokenReader
-from companion.simulation.demo import Deal, DemoTable, demo_zones
+from companion.simulation.demo import Deal, DemoTable
+from companion.simulation.stage import seat_zones
 from recognition.pipeline import Pipeline
 from tests.seating.helpers import A, B, C, library, picture
 
@@ -13,7 +14,7 @@ def test_the_demo_lays_each_deal_and_a_token_when_nobody_picks():
         return Deal(len(picks), 2, dict(enumerate(map(picture, rounds[len(picks)]))), token)
 
     table = DemoTable(deal, clock=lambda: now[0], sleep=lambda seconds: now.append(now.pop() + 2 * seconds))
-    pipeline, seating, tokens = Pipeline(library()), Seating(demo_zones(2)), TokenReader()
+    pipeline, seating, tokens = Pipeline(library()), Seating(seat_zones(2)), TokenReader()
     while now[0] < 25 and len(verdicts) < 2:
         scene = pipeline.see(table.read())
         sights = seating.observe(scene).values()
