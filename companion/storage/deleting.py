@@ -8,6 +8,7 @@ from companion.referee.events import GameStarted
 from companion.storage.catalogue import Catalogue
 from companion.storage.codec import decode, encode
 from companion.storage.database import Database, StorageError
+from companion.storage.finishes import forget_stamp_places
 from companion.storage.records import forget_rival
 
 _NOBODY = "Former player"
@@ -44,7 +45,7 @@ def delete_views(catalogue: Catalogue, drawn: Container[str]) -> None:
         kept = {view_id for view_id, card_id in firsts.items() if card_id in drawn}
         unwanted = [(view_id,) for (view_id,) in sql.execute("SELECT id FROM views") if view_id not in kept]
         sql.executemany("DELETE FROM views WHERE id = ?", unwanted)
-        sql.execute("DELETE FROM set_facts WHERE fact = 'stamp'")  # it holds a patch cut from one of the pictures
+        forget_stamp_places(catalogue)  # each holds a patch cut from one of the pictures
 
 
 def scrub(database: Database) -> None:

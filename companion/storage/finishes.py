@@ -63,6 +63,11 @@ def put_stamp_place(catalogue: Catalogue, set_name: str, place: StampPlace | Non
     catalogue.put_set_fact(set_name, _STAMP, json.dumps(place and asdict(place)))
 
 
+def forget_stamp_places(catalogue: Catalogue) -> None:
+    with catalogue.changing() as sql:
+        sql.execute("DELETE FROM set_facts WHERE fact = ?", (_STAMP,))
+
+
 def _shows_a_mark(stamp: _StoredStamp) -> bool:
     if not stamp.patch.startswith(_PNG_START):
         return False

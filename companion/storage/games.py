@@ -17,6 +17,7 @@ from companion.referee.setup import Setup
 from companion.referee.state import Game
 from companion.storage.codec import decode, encode
 from companion.storage.database import Database, StorageError
+from companion.storage.merges import note_cards
 from companion.storage.players import Player
 from companion.storage.records import tally
 
@@ -116,13 +117,13 @@ class GameLog:
                 "INSERT INTO crops VALUES (?, ?, ?, ?)",
                 [(row[0], seat, kind, picture) for seat, kinds in crops.items() for kind, picture in kinds.items()],
             )
+            note_cards(sql, game_id, events)
         return Step(row[0], played_s, events)
 
     def move(self, game_id: int, head: Step) -> None:
         with self._database.transaction() as sql:
             self._retally(game_id, head.id)
-            finished = isinstance(head.events[-1], GameEnded)
-            sql.execute("UPDATE games SET head = ?, finished = ? WHERE id = ?", (head.id, finished, game_id))
+            sql.execute("UPDATE games SET head = ? WHERE id = ?", (head.id, game_id))
 
     def forget(self, game_id: int) -> None:
         with self._database.transaction() as sql:
@@ -230,13 +231,19 @@ class GameLog:
             "SELECT id, played_s, events FROM steps WHERE game_id = ? AND parent_id = ? ORDER BY id DESC LIMIT 1",
             (game_id, head.id),
         )
-        return Step(rows[0][0], rows[0][1], decode(rows[0][2])) if rows else None
+        with self._readable(game_id):
+            return Step(rows[0][0], rows[0][1], decode(rows[0][2])) if rows else None
 
     def crop_kinds(self, step_id: int) -> dict[int, list[str]]:
         rows = self._database.query(
             "SELECT seat, group_concat(kind) FROM crops WHERE step_id = ? GROUP BY 1", (step_id,)
         )
         return {seat: kinds.split(",") for seat, kinds in rows}
+
+    def crop(self, step_id: int, seat: int, kind: str) -> bytes | None:
+        key = (step_id, seat, kind)
+        rows = self._database.query("SELECT picture FROM crops WHERE (step_id, seat, kind) = (?, ?, ?)", key)
+        return bytes(rows[0][0]) if rows else None
 
     def crops(self, step_id: int) -> Crops:
         crops: dict[int, dict[str, bytes]] = {}

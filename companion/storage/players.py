@@ -1,5 +1,6 @@
 """The people who play, remembered from one evening to the next."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from companion.errors import UserError
@@ -34,9 +35,12 @@ class Players:
         rows = self._database.query("SELECT id, name, colour, animal FROM players WHERE id = ?", (player_id,))
         return Player(*rows[0]) if rows else None
 
+    def named(self, name: str) -> Player | None:
+        return next((each for each in self.everyone() if each.name.casefold() == _tidied(name).casefold()), None)
+
     def remember(self, name: str, colour: str, animal: str) -> Player:
         """A name that is known already, in any letter case, is the same player."""
-        name = " ".join(name.split())
+        name = _tidied(name)
         if not 0 < len(name) <= LONGEST_NAME:
             raise UserError(f"A player's name needs 1 to {LONGEST_NAME} letters.")
         if colour not in COLOURS or animal not in ANIMALS:
@@ -48,3 +52,8 @@ class Players:
                 (name, name.casefold(), colour, animal),
             )
         return Player(row[0], name, colour, animal)
+
+
+def _tidied(name: str) -> str:
+    """Keyboards differ in whether an accent is a character of its own."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))

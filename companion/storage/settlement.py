@@ -13,6 +13,7 @@ from companion.storage.collections import Collections, finish_in
 from companion.storage.database import Database
 from companion.storage.games import LoggedGame
 from companion.storage.ledger import Ledger
+from companion.storage.merges import merged_cards, with_cards
 
 
 class _Kind(StrEnum):
@@ -29,7 +30,7 @@ class Settlement:
 
     def __init__(self, database: Database, logged: LoggedGame) -> None:
         self._database = database
-        self.logged = logged
+        self.logged = logged = _after_merges(database, logged)
         self._answers = database.query("SELECT * FROM prize_answers WHERE game_id = ? ORDER BY id", (logged.id,))
         self.transfers = Ledger(database).standing(logged.id)
         self.evidence = self._evidence()
@@ -40,6 +41,10 @@ class Settlement:
     def winner(self) -> int:
         assert self.logged.game.outcome
         return self.logged.game.outcome.winners[0]
+
+    @property
+    def is_open(self) -> bool:
+        return any(debt.unseen or debt.doubt or debt.choices for debt in self.debts)
 
     @property
     def has_answers(self) -> bool:
@@ -146,3 +151,10 @@ class Settlement:
             {seat: copies[-1] for seat, copies in said[_Kind.PICKED].items() if copies},
             {transfer.giver_seat: transfer.copy for transfer in self.transfers},
         )
+
+
+def _after_merges(database: Database, logged: LoggedGame) -> LoggedGame:
+    if not (cards := merged_cards(database, logged.id)):
+        return logged
+    steps = (replace(step, events=tuple(with_cards(event, cards) for event in step.events)) for step in logged.steps)
+    return replace(logged, steps=tuple(steps))

@@ -93,13 +93,13 @@ def test_another_process_saves_one_moment_while_games_go_on(session, companion, 
     monkeypatch.setenv("COMPANION_DATA", str(tmp_path / "elsewhere"))
     assert (process.returncode, companion("restore", tmp_path / "saved").exit_code) == (0, 0)
     with closing(Database.open()) as database:
-        wins, finished, crops = database.query(
+        wins, rounds, crops = database.query(
             "SELECT (SELECT won FROM tallies JOIN players ON id = player_id"
             " WHERE topic = 'games' AND players.name = 'East'),"
-            " (SELECT sum(finished) FROM games JOIN seats ON id = game_id WHERE name = 'East'),"
+            " (SELECT sum(rounds) FROM games JOIN seats ON id = game_id WHERE name = 'East'),"
             " (SELECT count(*) FROM crops WHERE picture = CAST('crop' AS BLOB))"
         )[0]
-    assert wins == finished == crops / 2 > 0
+    assert wins == rounds == crops / 2 > 0
 
 
 def test_a_write_in_progress_neither_blocks_a_backup_nor_gets_into_it(session, companion, tmp_path):

@@ -11,7 +11,6 @@ CREATE TABLE IF NOT EXISTS games (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     started_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
     head INTEGER,
-    finished INTEGER NOT NULL DEFAULT 0,
     rounds INTEGER NOT NULL DEFAULT 0,
     simulated INTEGER NOT NULL,
     arrangement TEXT NOT NULL
@@ -37,6 +36,15 @@ CREATE TABLE IF NOT EXISTS steps (
     events TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS steps_by_game ON steps (game_id, parent_id);
+
+-- For each card id in a game's events, the catalogue's card that it is now. A merge changes `card_id`.
+CREATE TABLE IF NOT EXISTS game_cards (
+    game_id INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    logged_id TEXT NOT NULL,
+    card_id TEXT NOT NULL REFERENCES cards ON DELETE CASCADE,
+    PRIMARY KEY (game_id, logged_id)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS game_cards_by_card ON game_cards (card_id);
 
 -- Pictures of a played card alone, never of the room.
 CREATE TABLE IF NOT EXISTS crops (
