@@ -47,3 +47,9 @@ def at_step() -> AbstractContextManager[Sitting]:
 def stay() -> Response:
     """For a live page, whose stream brings the result."""
     return Response(status=204)
+
+
+def changed() -> Response:
+    """`stay`, after a change that the session does not announce itself."""
+    household.session.changes.announce()
+    return stay()

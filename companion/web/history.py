@@ -2,15 +2,13 @@
 
 import io
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Blueprint, Response, render_template, request, send_file
 
-from companion.errors import UserError
 from companion.gamefile.writing import write_game
-from companion.storage.games import LoggedGame
-from companion.storage.players import Players
 from companion.storage.records import Records
 from companion.web.chart import chart_of
 from companion.web.household import household
+from companion.web.lookups import stored_game, stored_player
 
 blueprint = Blueprint("history", __name__)
 
@@ -24,31 +22,21 @@ def index() -> str:
 
 @blueprint.get("/players/<int:player_id>/record")
 def record(player_id: int) -> str:
-    player = Players(household.database).player(player_id) or abort(404, "That player is no longer stored.")
-    found = Records(household.database).record(player_id)
+    player, found = stored_player(player_id), Records(household.database).record(player_id)
     return render_template("history/record.html", player=player, record=found, **_games(player_id))
 
 
 @blueprint.get("/games/<int:game_id>")
 def game(game_id: int) -> str:
-    logged, export_refusal = _logged(game_id), ""
-    try:
-        write_game(logged.events)
-    except UserError as error:  # a browser shows no message for a download that fails
-        export_refusal = str(error)
-    chart = chart_of(logged.events)
-    return render_template("history/game.html", logged=logged, chart=chart, export_refusal=export_refusal)
+    logged = stored_game(game_id)
+    return render_template("history/game.html", logged=logged, chart=chart_of(logged.events))
 
 
 @blueprint.get("/games/<int:game_id>/export")
 def export(game_id: int) -> Response:
-    logged = _logged(game_id)
+    logged = stored_game(game_id)
     name = f"{'simulated-' if logged.simulated else ''}game-{game_id}.json"
     return send_file(io.BytesIO(write_game(logged.events).encode()), as_attachment=True, download_name=name)
-
-
-def _logged(game_id: int) -> LoggedGame:
-    return household.session.games.load(game_id) or abort(404, "That game is no longer stored.")
 
 
 def _games(player_id: int | None = None) -> dict[str, object]:

@@ -3,8 +3,9 @@
 from flask import Blueprint, g, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from companion.storage.settlement import Settlement
 from companion.web.access import spectators_too
-from companion.web.forms import stay
+from companion.web.forms import changed
 from companion.web.household import household
 from companion.web.live import live_page
 from companion.web.pairing import Role
@@ -24,7 +25,8 @@ def _home() -> dict[str, object]:
     sitting = session.sitting
     demo_runs = sitting is not None and sitting.logged.simulated
     last = sitting.logged if sitting and not demo_runs else session.games.load(session.games.latest() or 0)
-    return {"last": last, "demo_runs": demo_runs, "link": household.join_link(Role.PLAYER)}
+    prize_due = last and last.game.outcome and last.game.setup.stakes and Settlement(household.database, last).is_open
+    return {"last": last, "prize_due": prize_due, "demo_runs": demo_runs, "link": household.join_link(Role.PLAYER)}
 
 
 @blueprint.get("/rules")
@@ -41,5 +43,4 @@ def settings() -> str:
 @blueprint.post("/settings")
 def save_settings() -> ResponseReturnValue:
     household.settings.put("units", "imperial" if request.form.get("units") == "imperial" else "metric")
-    household.session.changes.announce()
-    return stay()
+    return changed()

@@ -6,6 +6,7 @@ from flask import request
 
 from companion.cards import STARTER_SET, Card
 from companion.web.household import household
+from companion.web.lookups import paged, search_letters
 
 _PAGE_SIZE = 60
 
@@ -23,8 +24,11 @@ class Choices:
 def card_choices(usual_set: str = "") -> Choices:
     """The starter set is listed only when asked for, so that its figures do not stand in for a real card's."""
     catalogue, sets = household.catalogue, household.catalogue.sets()
-    letters, set_name = request.args.get("letters", "")[:100], request.args.get("set", usual_set)
-    page = min(max(request.args.get("page", 0, type=int), 0), 10_000)
-    found = catalogue.cards(set_name or None, letters, limit=(page + 1) * _PAGE_SIZE + 1 + sets.get(STARTER_SET, 0))
-    cards = [card for card in found if set_name or card.set_name != STARTER_SET][page * _PAGE_SIZE :]
-    return Choices(cards[:_PAGE_SIZE], letters, set_name, sets, page, more=len(cards) > _PAGE_SIZE)
+    letters, set_name = search_letters(), request.args.get("set", usual_set)
+
+    def fetch(limit: int, offset: int) -> list[Card]:
+        found = catalogue.cards(set_name or None, letters, limit=offset + limit + sets.get(STARTER_SET, 0))
+        return [card for card in found if set_name or card.set_name != STARTER_SET][offset:]
+
+    page = paged(fetch, _PAGE_SIZE)
+    return Choices(page.rows, letters, set_name, sets, page.number, page.more)

@@ -97,4 +97,4 @@ def reference(digest: str) -> Response:
 @blueprint.get("/crops/<int:step_id>/<int:seat>/<kind>")
 @spectators_too
 def crop(step_id: int, seat: int, kind: str) -> Response:
-    return card_picture(household.session.games.crops(step_id).get(seat, {}).get(kind))
+    return card_picture(household.session.games.crop(step_id, seat, kind))

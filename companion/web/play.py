@@ -57,7 +57,8 @@ def seat_view(sitting: Sitting, seat: int) -> SeatView:
 def uses_starter_set(sitting: Sitting) -> bool:
     plays = [entry.play for entry in sitting.draft.entries.values()]
     plays += [play for judged in sitting.game.rounds[-1:] for play in judged.plays]
-    return any(play.card.set_name == STARTER_SET for play in plays)
+    checked_in = [copy for deck in sitting.game.decks for copy in deck.checked_in]
+    return any(copy.card.set_name == STARTER_SET for copy in (*(play.copy for play in plays), *checked_in))
 
 
 def view() -> dict[str, object]:

@@ -47,10 +47,12 @@ def find(seat: int) -> ResponseReturnValue:
     sitting = household.session.sitting
     if sitting is None or sitting.game.outcome or seat not in sitting.game.seats_in:
         return redirect(url_for("play.table"))
+    checked_in = {household.catalogue.card(copy.card.id) for copy in sitting.game.decks[seat].checked_in}
     return render_template(
         "play/find.html",
         sitting=sitting,
         seat=seat_view(sitting, seat),
+        checked_in=sorted(filter(None, checked_in), key=lambda card: card.name),  # the order of play is a secret
         has_crop=crop_at(sitting, seat) is not None,
         choices=card_choices(STARTER_SET if uses_starter_set(sitting) else ""),
     )

@@ -3,10 +3,12 @@
 import random
 from dataclasses import replace
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.errors import UserError
+from companion.referee.commands import Refusal
+from companion.referee.decide import begin
 from companion.referee.setup import (
     DECK_SIZES,
     PLAYER_COUNTS,
@@ -20,11 +22,13 @@ from companion.referee.setup import (
     Setup,
 )
 from companion.storage.games import Arrangement, Way
-from companion.storage.players import ANIMALS, COLOURS, LONGEST_NAME, Players, guests
+from companion.storage.players import ANIMALS, COLOURS, LONGEST_NAME, Player, Players
 from companion.watcher.demo_game import start_demo
 from companion.watcher.watcher import NO_CAMERA
 from companion.web.forms import at_step, choice, number
 from companion.web.household import household
+from companion.web.lookups import stored_game
+from companion.wording.refusals import explain_refusal
 
 blueprint = Blueprint("setup", __name__)
 
@@ -40,7 +44,7 @@ def form() -> str:
     seated = [player for player in last.players if player.id] if last else []
     return render_template(
         "setup.html",
-        seats=[*seated, *guests(("",) * PLAYER_COUNTS[-1])[len(seated) :]],
+        seats=[*seated, *_spare_seats(seated)][: PLAYER_COUNTS[-1]],
         remembered=remembered,
         setup=last.game.setup if last else Setup((), deck_size=10),
         way=Way.TAP if camera == NO_CAMERA else way,
@@ -69,15 +73,18 @@ def start() -> ResponseReturnValue:
     )
     stakes = "stakes" in request.form and mode is not Mode.FRIENDLY and not family
     size, first, way = _deck_size(len(filled), family), _first(list(filled)), choice(Way, "way")
-    players = [Players(household.database).remember(*look) for look in filled.values()]
-    setup = Setup(tuple(player.name for player in players), size, first, mode, family, rules, stakes)
+    with household.database.transaction():  # a set-up that is refused adds and changes no player
+        players = [Players(household.database).remember(*look) for look in filled.values()]
+        setup = Setup(tuple(player.name for player in players), size, first, mode, family, rules, stakes)
+        if isinstance(refusal := begin(setup), Refusal):
+            raise UserError(explain_refusal(refusal, setup))
     household.session.start(setup, players, Arrangement(way, time_limit_min=time_limit))
     return _to_the_table()
 
 
 @blueprint.post("/games/<int:game_id>/rematch")
 def rematch(game_id: int) -> ResponseReturnValue:
-    last = household.session.games.load(game_id) or abort(404, "That game is no longer stored.")
+    last = stored_game(game_id)
     with at_step() if "step" in request.form else household.session.lock:
         if last.simulated:
             start_demo(household.session)
@@ -93,7 +100,7 @@ def rematch(game_id: int) -> ResponseReturnValue:
 def resume(game_id: int) -> ResponseReturnValue:
     session = household.session
     if not (session.sitting and session.sitting.logged.id == game_id):
-        session.resume(game_id if session.games.load(game_id) else abort(404, "That game is no longer stored."))
+        session.resume(stored_game(game_id).id)
     return _to_the_table()
 
 
@@ -101,6 +108,12 @@ def resume(game_id: int) -> ResponseReturnValue:
 def demo() -> ResponseReturnValue:
     start_demo(household.session)
     return _to_the_table()
+
+
+def _spare_seats(seated: list[Player]) -> list[Player]:
+    colours = [colour for colour in COLOURS if all(colour != player.colour for player in seated)]
+    animals = [animal for animal in ANIMALS if all(animal != player.animal for player in seated)]
+    return [Player(None, "", *look) for look in zip(colours, animals, strict=False)]
 
 
 def _deck_size(players: int, family: bool) -> int:

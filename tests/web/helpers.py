@@ -1,6 +1,8 @@
 """The real server in this process, and ways to look at its pages."""
 
+import html
 import os
+import re
 import socket
 from fractions import Fraction
 from pathlib import Path
@@ -87,6 +89,12 @@ class Dashboard:
     def lay(self, seat, card, finish=Finish()):
         with self.session.at() as sitting:
             self.session.amend(sitting.draft.with_entry(Entry(Play(seat, card, finish))))
+
+    def words(self, path):
+        """A page without its markup."""
+        response = self.client.get(path)
+        assert response.status_code == 200
+        return " ".join(html.unescape(re.sub("<[^>]*>", " ", response.text)).split())
 
     def post(self, path, **fields):
         sitting = self.session.sitting

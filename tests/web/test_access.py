@@ -48,7 +48,7 @@ def test_a_spectator_watches_and_changes_nothing(dashboard, tablet):
     assert "North" in page
     assert dashboard.household.pairing.keys[Role.PLAYER] not in page
     assert {tablet.post(path).status_code for path in routes(dashboard, "POST")} == {403}
-    assert {tablet.get(path).status_code for path in ("/screens", "/backup", "/camera/secure")} == {403}
+    assert {tablet.get(path).status_code for path in ("/screens", "/backup/download", "/camera/secure")} == {403}
 
 
 def test_revoking_shuts_out_a_paired_device_its_old_link_and_its_open_stream(dashboard, tablet):

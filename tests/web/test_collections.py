@@ -79,6 +79,16 @@ def test_photos_bring_many_cards_and_count_the_unknown_ones(dashboard, collector
     assert owned(dashboard) == {Copy(known[0], Finish(holo=True)), Copy(known[1])}
 
 
+def test_a_deck_takes_twins_from_one_photo_and_names_a_card_that_a_second_repeats(dashboard, known):
+    dashboard.start()
+    deck, card = "/play/check-in/0", known[1]
+    dashboard.client.get(deck)
+    for photo in (table_with(card, card), table_with(card)):
+        dashboard.post("/collections/trays/deck-1-0/photos", photos=(io.BytesIO(to_jpeg(photo)), "deck.jpg"))
+    assert f"2 of 2 cards Here already: {card.name}." in dashboard.words(deck)
+    assert f"has {card.name} twice" in dashboard.post(deck).json["message"]
+
+
 def test_a_card_held_up_comes_in_once_and_an_abandoned_camera_is_given_back(dashboard, collector, known):
     assert "No camera is chosen" in dashboard.post(f"{TRAY}/camera").json["message"]
     trays, changes, now = dashboard.household.desk(Trays), dashboard.session.changes, [0]
@@ -124,3 +134,11 @@ def test_long_lists_come_in_pages(dashboard, collector):
 def test_a_name_that_is_known_leads_to_that_player_unchanged(dashboard, collector):
     assert dashboard.post("/collections", name=" north", colour="blue", animal="owl").location == "/collections/1"
     assert [(each.name, each.colour) for each in Players(dashboard.database).everyone()] == [("North", "red")]
+
+
+def test_an_accent_typed_either_way_is_one_player(dashboard):
+    pages = {
+        dashboard.post("/collections", name=name, colour="red", animal="fox").location
+        for name in ("\u00c9ast", "E\u0301ast")
+    }
+    assert pages == {"/collections/1"}

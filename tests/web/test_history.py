@@ -1,7 +1,6 @@
 import json
 import re
 from dataclasses import replace
-from html import unescape
 
 import pytest
 from playwright.sync_api import expect
@@ -10,7 +9,6 @@ from companion.cards import Stat
 from companion.storage.backup import unpacked
 from companion.storage.games import Arrangement
 from companion.storage.players import guests
-from companion.web.pairing import Role
 from tests.referee.helpers import ANT, DODO, HARE, LION, WHALE
 from tests.samples.make import furnish
 from tests.storage.evenings import play, start, tables
@@ -21,11 +19,6 @@ from tests.web.helpers import HOSTILE, PHONE, look_at
 def session(dashboard):
     dashboard.database.query("PRAGMA synchronous = OFF")
     return dashboard.session
-
-
-def words(response):
-    assert response.status_code == 200
-    return " ".join(unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
 
 
 def test_a_game_shows_its_rounds_corrections_chart_and_prize(dashboard, session):
@@ -40,7 +33,7 @@ def test_a_game_shows_its_rounds_corrections_chart_and_prize(dashboard, session)
         "South conceded.",
         "After round 3: North 1, Éast 0, South 0.",
     ):
-        assert sentence in words(page)
+        assert sentence in dashboard.words("/games/1")
     assert re.findall(r'href="/games/1/(rounds/\d|prize)"', page.text) == ["prize", "rounds/1", "rounds/2", "rounds/3"]
     south = [map(float, point.split(",")) for point in re.findall(r'points="(.*?)"', page.text)[2].split()]
     corners = [(round(x * 3 / 100), round(3 - y * 3 / 100)) for x, y in south]
@@ -53,7 +46,7 @@ def test_the_lowest_population_wins_in_the_history_too(dashboard, session):
     play(session, "population", ANT, WHALE)
     page = dashboard.client.get("/games/1")
     assert re.findall(r'<li class="best">.*?<b>(.*?)</b>', page.text, re.DOTALL) == ["Whale"]
-    assert "The lowest population wins." in words(page)
+    assert "The lowest population wins." in dashboard.words("/games/1")
 
 
 def test_the_pages_of_the_history_list_every_game_once(dashboard, session):
@@ -69,38 +62,26 @@ def test_the_pages_of_the_history_list_every_game_once(dashboard, session):
         assert listed == list(expected)
     assert dashboard.client.get("/history").text.count(">Simulated<") == 1
     for odd in ("x", "-1", "9" * 30):
-        assert "Game 32" in words(dashboard.client.get(f"/history?before={odd}"))
+        assert "Game 32" in dashboard.words(f"/history?before={odd}")
 
 
 def test_pages_with_nothing_to_show_say_so(dashboard, session):
-    assert "No games yet." in words(dashboard.client.get("/history"))
+    assert "No games yet." in dashboard.words("/history")
     for path in ("/games/1", "/games/1/export", "/players/1/record"):
         assert dashboard.client.get(path).status_code == 404
     start(session)
-    assert "No round was played." in words(dashboard.client.get("/games/1"))
-    assert "No round won yet." in words(dashboard.client.get("/players/1/record"))
+    assert "No round was played." in dashboard.words("/games/1")
+    assert "No round won yet." in dashboard.words("/players/1/record")
 
 
-def test_a_game_that_cannot_be_exported_says_why_in_place_of_the_button(dashboard, session):
+def test_a_game_that_cannot_be_exported_says_why(dashboard, session, screen):
     start(session)
     play(session, "speed", LION, ANT)
     play(session, "speed", DODO, HARE)
     play(session, "weight", replace(LION, speed=Stat()), HARE)
-    page = dashboard.client.get("/games/1")
-    assert "Lion changed in the catalogue" in words(page)
-    assert "/export" not in page.text
-    assert dashboard.client.get("/games/1/export").status_code == 400
-
-
-def test_a_spectator_can_neither_download_nor_delete(dashboard, session):
-    furnish(session)
-    visitor = dashboard.client.application.test_client()
-    visitor.environ_base["REMOTE_ADDR"] = "192.0.2.7"
-    visitor.get(f"/join/{dashboard.household.pairing.keys[Role.SPECTATOR]}")
-    assert visitor.get("/rules").status_code == 200
-    assert visitor.get("/backup/download").status_code == 403
-    for path in ("/games/1/delete", "/players/1/delete", "/pictures/delete"):
-        assert visitor.post(path).status_code == 403
+    page = screen("/games/1")
+    page.get_by_role("link", name="Export").click()
+    expect(page.get_by_text("Lion changed in the catalogue")).to_be_visible()
 
 
 @pytest.mark.slow

@@ -7,12 +7,13 @@ from playwright.sync_api import expect
 
 from companion.cards import Category, Copy, Finish
 from companion.errors import UserError
-from companion.referee.commands import AgreePrize, Concede, Stop
+from companion.referee.commands import AgreePrize, CheckIn, Concede, Stop
 from companion.referee.setup import Mode, Setup
 from companion.storage.collections import Collections, SavedDecks
 from companion.storage.games import Arrangement
 from companion.storage.ledger import Ledger
 from companion.storage.players import guests
+from tests.web.dispute.helpers import clip, feed, pictured_card
 from tests.web.helpers import HOSTILE, PHONE, look_at, tap_in
 
 PLAIN, HOLO = Finish(holo=False), Finish(holo=True)
@@ -41,10 +42,6 @@ def won(dashboard, cards, names=("North", "South"), finish=PLAIN):
     path = start(dashboard, names)
     play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], finish))
     return path
-
-
-def text(dashboard, path):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", dashboard.client.get(path).text)).split())
 
 
 def button(dashboard, path, label):
@@ -147,7 +144,7 @@ def test_reversing_restores_exactly_what_the_collections_held(dashboard, cards, 
     reverse = button(dashboard, "/ledger", "Reverse")
     reverse(), reverse()
     assert holdings(dashboard) == before
-    assert "Confirmed" not in text(dashboard, path)
+    assert "Confirmed" not in dashboard.words(path)
 
 
 def test_a_transfer_that_fails_half_way_changes_nothing(dashboard, cards):
@@ -169,7 +166,7 @@ def test_a_confirmation_holds_only_for_the_card_that_was_seen(dashboard, cards):
     Collections(dashboard.database).add(NORTH, [Copy(cards["Mouse"], PLAIN)])
     assert "already changed" in take_the_mouse().json["message"]
     button(dashboard, path, "I take")()
-    assert "owes the plain Otter" in text(dashboard, path)
+    assert "owes the plain Otter" in dashboard.words(path)
     assert Ledger(dashboard.database).entries() == []
 
 
@@ -185,7 +182,7 @@ def test_undoing_the_last_round_hands_the_prize_back_unless_it_moved_on(dashboar
     button(dashboard, "/ledger", "Reverse")()
     dashboard.session.undo()
     assert holdings(dashboard) == []
-    assert "The game is not over" in text(dashboard, first)
+    assert "The game is not over" in dashboard.words(first)
     assert stale().status_code == 400
 
 
@@ -196,7 +193,7 @@ def test_the_ledger_outlasts_its_game_players_and_card(dashboard, cards):
     hand_over(dashboard, path)
     for table in ("games", "players", "cards"):
         dashboard.database.query(f"DELETE FROM {table}")
-        assert "South gave Mouse to North" in text(dashboard, "/ledger")
+        assert "South gave Mouse to North" in dashboard.words("/ledger")
     assert button(dashboard, "/ledger", "Reverse")().status_code == 204
     assert holdings(dashboard) == dashboard.database.query("SELECT * FROM decks") == []
 
@@ -206,7 +203,7 @@ def test_a_second_loser_does_not_give_the_card_just_received_even_to_a_guest(das
     dashboard.session.start(setup, guests(setup.players), Arrangement())
     play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], PLAIN), Copy(cards["Mouse"], PLAIN))
     hand_over(dashboard, "/games/1/prize")
-    assert "C owes nothing" in text(dashboard, "/games/1/prize")
+    assert "C owes nothing" in dashboard.words("/games/1/prize")
 
 
 def test_after_an_early_stop_all_agree_and_the_unseen_cards_are_shown(dashboard, cards):
@@ -214,22 +211,22 @@ def test_after_an_early_stop_all_agree_and_the_unseen_cards_are_shown(dashboard,
     play(dashboard, Copy(cards["Whale"]), Copy(cards["Otter"], PLAIN))
     dashboard.session.order(Stop())
     for _ in range(2):
-        assert "unless all agree" in text(dashboard, path)
+        assert "unless all agree" in dashboard.words(path)
         button(dashboard, path, "I agree")()
-    assert "has not seen 1 card" in text(dashboard, path)
+    assert "has not seen 1 card" in dashboard.words(path)
     show = button(dashboard, f"{path}/1/deck", "These were in the deck")
     for name in ("Mouse", "Rhino"):
         dashboard.post("/collections/trays/rest-1-1/tap", card=cards[name].id)
     assert "That makes 3 cards" in show().json["message"]
     dashboard.post("/collections/trays/rest-1-1/2", remove="yes")
     show()
-    assert "Is South's Mouse a holo?" in text(dashboard, path)
+    assert "Is South's Mouse a holo?" in dashboard.words(path)
     button(dashboard, path, "Holo")()
     dashboard.restart()
-    assert "owes the plain Otter" in text(dashboard, path)
+    assert "owes the plain Otter" in dashboard.words(path)
     button(dashboard, path, "ask again")()
     button(dashboard, f"{path}/1/deck", "has no more")()
-    assert "owes the plain Otter" in text(dashboard, path)
+    assert "owes the plain Otter" in dashboard.words(path)
 
 
 def test_the_winner_picks_among_equals(dashboard, cards):
@@ -237,7 +234,7 @@ def test_the_winner_picks_among_equals(dashboard, cards):
     path = start(dashboard, deck_size=2)
     play(dashboard, Copy(cards["Whale"]), Copy(cards["Mouse"], PLAIN))
     play(dashboard, Copy(cards["Rhino"]), Copy(vole, PLAIN), category=Category.SPEED)
-    assert "North picks one" in text(dashboard, path)
+    assert "North picks one" in dashboard.words(path)
     button(dashboard, path, "Vole")()
     hand_over(dashboard, path)
     assert owns(dashboard, NORTH) == [Copy(vole, PLAIN)]
@@ -248,17 +245,72 @@ def test_a_card_that_left_the_catalogue_is_asked_for_again_unless_it_was_agreed(
     dashboard.session.order(AgreePrize(1, Copy(cards["Mouse"])))
     dashboard.session.order(Concede(1))
     dashboard.catalogue.forget(cards["Mouse"].id)
-    assert "show the rest of your deck" in text(dashboard, unnamed)
+    assert "show the rest of your deck" in dashboard.words(unnamed)
     assert "at least one" in button(dashboard, f"{unnamed}/1/deck", "has no more")().json["message"]
     hand_over(dashboard, named)
-    assert "South gave Mouse to North" in text(dashboard, "/ledger")
+    assert "South gave Mouse to North" in dashboard.words("/ledger")
+
+
+@pytest.mark.parametrize("agreed", [False, True])
+def test_a_prize_follows_its_card_through_merges(dashboard, cards, agreed):
+    path, mouse = start(dashboard), cards["Mouse"]
+    Collections(dashboard.database).add(SOUTH, [Copy(mouse, PLAIN)])
+    dashboard.session.order(CheckIn(1, (Copy(mouse, PLAIN),)))
+    if agreed:
+        dashboard.session.order(AgreePrize(1, Copy(mouse)))
+    play(dashboard, Copy(cards["Whale"]), Copy(mouse))
+    button(dashboard, path, "I give")()
+    vole, shrew = dashboard.card("Vole"), dashboard.card("Shrew")
+    dashboard.catalogue.merge(mouse.id, vole.id)
+    dashboard.catalogue.merge(vole.id, shrew.id)
+    assert dashboard.card("Mouse").id == mouse.id  # another card, which takes the free id
+    assert "South owes the plain Shrew" in dashboard.words(path)
+    button(dashboard, path, "I take")()
+    assert (owns(dashboard, NORTH), owns(dashboard, SOUTH)) == ([Copy(shrew, PLAIN)], [])
+    assert "Mouse" in dashboard.words("/games/1/rounds/1")
+
+
+def test_the_winner_owns_what_their_card_was_merged_into(dashboard, cards):
+    path = won(dashboard, cards)
+    dashboard.catalogue.merge(cards["Whale"].id, cards["Mouse"].id)
+    assert "Is North's Mouse a holo?" in dashboard.words(path)
+
+
+def test_a_tilt_test_informs_a_prize_and_the_table_answers(dashboard, cards):
+    path, tilted = start(dashboard), pictured_card(dashboard, stamp_known=False)
+    Collections(dashboard.database).add(NORTH, [Copy(tilted, PLAIN)])
+    play(dashboard, Copy(cards["Whale"]), Copy(tilted))
+    tilt = button(dashboard, path, "Tilt test")
+    tilt()
+    assert f"Tilt South's {tilted.name}" in dashboard.words(path)
+    feed(dashboard, clip(holo=True))
+    assert "Pink is foil" in dashboard.words(path)
+    assert dashboard.client.get("/dispute/prize/1/pictures/loop").mimetype == "image/webp"
+    tilt()
+    button(dashboard, path, "Plain")()
+    assert (dashboard.watcher.task, tilt().status_code) == (None, 400)
+    assert "South owes nothing" in dashboard.words(path)
+
+
+def test_the_first_page_leads_to_a_prize_until_it_is_settled(dashboard, cards):
+    path = won(dashboard, cards)
+    assert path in dashboard.client.get("/").text
+    hand_over(dashboard, path)
+    assert path not in dashboard.client.get("/").text
+
+
+def test_a_checked_in_deck_is_offered_first_and_not_in_its_order(dashboard, cards):
+    start(dashboard, deck_size=2)
+    dashboard.session.order(CheckIn(0, (Copy(cards["Whale"]), Copy(cards["Otter"]))))
+    assert "Checked in Otter Otter Whale Whale Mouse" in dashboard.words("/play/seats/0")
+    assert "Checked in" not in dashboard.words("/play/seats/1")
 
 
 def test_a_demo_game_has_no_prize(dashboard, cards):
     path = won(dashboard, cards)
     give = button(dashboard, path, "I give")
     dashboard.database.query("UPDATE games SET simulated = 1")
-    assert "The demo is not played with real cards" in text(dashboard, path)
+    assert "The demo is not played with real cards" in dashboard.words(path)
     assert give().status_code == 400
 
 
@@ -305,7 +357,7 @@ def test_a_saved_deck_warns_of_a_card_that_was_lost_as_a_prize(dashboard, cards)
     SavedDecks(dashboard.database).save(SOUTH, "Small", [Copy(cards["Mouse"])])
     start(dashboard)
     button(dashboard, "/play/check-in/1", "Load Small")()
-    assert "South gave Mouse as a prize" in text(dashboard, "/play/check-in/1")
+    assert "South gave Mouse as a prize" in dashboard.words("/play/check-in/1")
 
 
 def test_the_check_in_leads_to_the_game_once_it_has_begun(dashboard, cards):

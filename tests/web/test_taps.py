@@ -7,7 +7,7 @@ import pytest
 
 from companion.cards import STARTER_SET, Category
 from companion.referee.setup import Mode
-from companion.storage.players import ANIMALS, COLOURS
+from companion.storage.players import ANIMALS, COLOURS, Players
 
 SETUP = {
     "name": ["North", "", "South"],
@@ -62,6 +62,13 @@ def test_a_bad_set_up_names_its_cause(dashboard, fields, cause):
     response = dashboard.post("/new", **SETUP | fields)
     assert (response.status_code, dashboard.session.sitting) == (400, None)
     assert cause in response.json["message"]
+    assert Players(dashboard.database).everyone() == []
+
+
+def test_a_further_player_is_offered_a_colour_that_nobody_has(dashboard):
+    dashboard.post("/new", **SETUP)
+    offered = re.findall(r'class="player-row (\w+)"', dashboard.client.get("/new").text)
+    assert (offered[:3], len(set(offered))) == (["red", "green", "blue"], 10)
 
 
 def test_a_rematch_passes_the_start_on_and_puts_nothing_at_stake(dashboard):

@@ -88,11 +88,8 @@ def photos(key: str) -> Response:
             continue
         with household.watcher.library() as library:
             sightings = identify(image, library)
-        problems += [] if sightings else [f"No card was found in {file.filename}."]
-        for sighting in sightings:
-            tray.see(sighting)
-    tray.batches += 1
-    tray.tell(" ".join(problems), warns=True)
+        problems.append(tray.see(sightings) if sightings else f"No card was found in {file.filename}.")
+    tray.tell(" ".join(filter(None, problems)), warns=True)
     return stay()
 
 

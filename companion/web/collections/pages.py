@@ -1,55 +1,26 @@
 """The collections: looking through one, adding to it, and what it lacks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
-
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.errors import UserError
 from companion.storage.collections import Collections, SavedDecks
-from companion.storage.players import ANIMALS, COLOURS, LONGEST_NAME, Player, Players
+from companion.storage.players import ANIMALS, COLOURS, LONGEST_NAME, Players
 from companion.web.collections.filling import stated, tray_page
 from companion.web.collections.tray import Tray, Trays
-from companion.web.forms import stay
+from companion.web.forms import changed
 from companion.web.household import household
 from companion.web.live import live_page
+from companion.web.lookups import paged, search_letters, stored_player
 from companion.wording.prizes import finish_words
 
 blueprint = Blueprint("collections", __name__, url_prefix="/collections")
 blueprint.add_app_template_global(finish_words)
 
-_PAGE_SIZE = 48
-_Row = TypeVar("_Row")
-
-
-@dataclass(frozen=True)
-class Page(Generic[_Row]):
-    rows: list[_Row]
-    number: int
-    more: bool
-
-
-def paged(fetch: Callable[[int, int], list[_Row]]) -> Page[_Row]:
-    """The page that the address asks for. `fetch` takes a limit and an offset."""
-    number = min(max(request.args.get("page", 0, type=int), 0), 10_000)
-    rows = fetch(_PAGE_SIZE + 1, number * _PAGE_SIZE)
-    return Page(rows[:_PAGE_SIZE], number, more=len(rows) > _PAGE_SIZE)
-
-
-def _player(player_id: int) -> Player:
-    return Players(household.database).player(player_id) or abort(404, "That player is no longer stored.")
-
 
 def _tray(player_id: int) -> Tray:
-    _player(player_id)
+    stored_player(player_id)
     return household.desk(Trays).tray(f"collection-{player_id}", is_deck=False)
-
-
-def _changed() -> Response:
-    household.session.changes.announce()
-    return stay()
 
 
 @blueprint.get("")
@@ -66,20 +37,19 @@ def index() -> str:
 
 @blueprint.post("")
 def add_player() -> ResponseReturnValue:
-    players, (name, colour, animal) = Players(household.database), map(request.form.get, ("name", "colour", "animal"))
-    name = " ".join((name or "").split())
-    known = next((each for each in players.everyone() if each.name.casefold() == name.casefold()), None)
-    added = known or players.remember(name, colour or "", animal or "")
+    players, form = Players(household.database), request.form
+    name = form.get("name", "")
+    added = players.named(name) or players.remember(name, form.get("colour", ""), form.get("animal", ""))
     return redirect(url_for(".player", player_id=added.id), 303)
 
 
 @blueprint.get("/<int:player_id>")
 def player(player_id: int) -> ResponseReturnValue:
-    collections, letters = Collections(household.database), request.args.get("letters", "")[:100]
+    collections, letters = Collections(household.database), search_letters()
     return live_page(
         "collections/player.html",
         lambda: {
-            "player": _player(player_id),
+            "player": stored_player(player_id),
             "letters": letters,
             "size": collections.size(player_id),
             "page": paged(lambda *window: list(collections.copies(player_id, letters, *window).items())),
@@ -96,12 +66,12 @@ def missing(player_id: int) -> str:
     if set_name not in household.catalogue.sets():
         abort(404, "There is no such set.")
     page = paged(lambda *window: Collections(household.database).missing(player_id, set_name, *window))
-    return render_template("collections/missing.html", player=_player(player_id), set_name=set_name, page=page)
+    return render_template("collections/missing.html", player=stored_player(player_id), set_name=set_name, page=page)
 
 
 @blueprint.get("/<int:player_id>/add")
 def adding(player_id: int) -> ResponseReturnValue:
-    return tray_page("collections/add.html", _tray(player_id), lambda: {"player": _player(player_id)})
+    return tray_page("collections/add.html", _tray(player_id), lambda: {"player": stored_player(player_id)})
 
 
 @blueprint.post("/<int:player_id>/add")
@@ -123,10 +93,10 @@ def change(player_id: int, copy_id: int) -> Response:
         collections.remove(player_id, copy_id)
     else:
         collections.change_finish(player_id, copy_id, stated)
-    return _changed()
+    return changed()
 
 
 @blueprint.post("/<int:player_id>/decks/<int:deck_id>/delete")
 def delete_deck(player_id: int, deck_id: int) -> Response:
     SavedDecks(household.database).delete(player_id, deck_id)
-    return _changed()
+    return changed()

@@ -2,21 +2,22 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import count
 
 from companion.cards import Copy, Finish
 from companion.errors import UserError
 from companion.referee.played import as_designed, filled
 from companion.storage.collections import Collections
-from companion.watcher.tasks import HeldUpCards
 from companion.web.household import Household
-from recognition.scene import Scene
+from companion.web.showing import Showing
+from companion.wording.values import listed
+from recognition.scene import Scene, Track
 from recognition.types import Frame, Sighting
 
-MOST_CARDS = 500
-_WAITS_FOR_A_CARD_S = 120
+_MOST_CARDS = 500
 _WAITS_FOR_A_SCREEN_S = 15  # a search or a slow network hangs up for a moment
 
 
@@ -32,7 +33,6 @@ class Tray:
         self.key = key
         self.unknown = 0
         self.notice, self.warns = "", False
-        self.batches = 0  # of photos; the page's file field is renewed after each
         self.screens = 0
         self.lock = threading.RLock()  # taken before the database's
         self._household = household
@@ -63,27 +63,32 @@ class Tray:
         finish = Collections(self._household.database).finish_of(self._owner_id, designed)
         source = "the collection" if finish != designed.finish else source or "the design" * (designed != copy)
         with self.lock:
-            if len(self._items) >= MOST_CARDS:
-                raise UserError(f"The limit is {MOST_CARDS} cards at a time. Confirm these first.")
+            if len(self._items) >= _MOST_CARDS:
+                raise UserError(f"The limit is {_MOST_CARDS} cards at a time. Confirm these first.")
             self._items[next(self._ids)] = Item(Copy(copy.card, finish), source)
             self.tell(f"Got {copy.card.name}.")
 
-    def see(self, sighting: Sighting) -> None:
-        catalogue = self._household.catalogue
-        card = catalogue.card(sighting.card_id or "")
+    def see(self, sightings: Sequence[Sighting]) -> str:
+        """Takes the cards of one picture, where two alike are two copies. Says which a deck held already."""
         with self.lock:
-            if card is None:
-                self.unknown += 1
-                self.tell("")
-                return
-            finish = Finish()
-            for binding in catalogue.bindings(card.id):
-                finish = filled(finish, binding.finish) if binding.code in sighting.codes else finish
-            copy = Copy(card, finish)
-            if self._is_deck and any(copy.may_be(item.copy) for item in self._items.values()):
-                self.tell(f"{card.name} is here already. If you have it both as a holo and plain, tap the other in.")
-            else:
-                self.add(copy, "its code" * (finish != Finish()))
+            earlier, repeats = [item.copy for item in self._items.values()], []
+            for sighting in sightings:
+                if (copy := self._copy_in(sighting)) is None:
+                    self.unknown += 1
+                    self.tell("")
+                elif self._is_deck and any(map(copy.may_be, earlier)):
+                    repeats.append(copy.card.name)
+                else:
+                    self.add(copy, "its code" * (copy.finish != Finish()))
+        advice = "If you have both a holo and a plain one, tap the other in."
+        return f"Here already: {listed(repeats)}. {advice}" if repeats else ""
+
+    def _copy_in(self, sighting: Sighting) -> Copy | None:
+        catalogue = self._household.catalogue
+        if (card := catalogue.card(sighting.card_id or "")) is None:
+            return None
+        vouched = (binding.finish for binding in catalogue.bindings(card.id) if binding.code in sighting.codes)
+        return Copy(card, reduce(filled, vouched, Finish()))
 
     def change(self, keys: Iterable[int], change: Callable[[Finish], Finish]) -> None:
         with self.lock:
@@ -111,25 +116,26 @@ class Tray:
         self._household.session.changes.announce()
 
 
-class Filming(HeldUpCards):
-    """Gives the camera back when no card comes, and sooner when no screen shows the tray any more."""
+class Filming(Showing):
+    """Also gives the camera back when no screen shows the tray any more."""
+
+    patience_s = 120
 
     def __init__(self, tray: Tray, clock: Callable[[], float]) -> None:
-        super().__init__("reading cards that are held up", lambda track: self._take(track.sighting))
+        super().__init__("reading cards that are held up", self._take, clock)
         self.tray = tray
-        self._clock = clock
-        self._card_at = self._screen_at = clock()
+        self._screen_at = clock()
 
     def see(self, frame: Frame, scene: Scene | None) -> None:
-        now = self._clock()
-        self._screen_at = now if self.tray.screens else self._screen_at
-        self.done = now - self._card_at > _WAITS_FOR_A_CARD_S or now - self._screen_at > _WAITS_FOR_A_SCREEN_S
+        if self.tray.screens:
+            self._screen_at = self._clock()
+        self.done = self._clock() - self._screen_at > _WAITS_FOR_A_SCREEN_S
         if not self.done:
             super().see(frame, scene)
 
-    def _take(self, sighting: Sighting) -> None:
-        self._card_at = self._clock()
-        self.tray.see(sighting)
+    def _take(self, track: Track) -> None:
+        if repeat := self.tray.see([track.sighting]):
+            self.tray.tell(repeat, warns=True)
 
 
 class Trays:

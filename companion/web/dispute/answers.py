@@ -1,6 +1,6 @@
 """The two ways to settle a card's finish: the table's word, and a tilt test."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
@@ -13,12 +13,13 @@ from companion.referee.events import Witness
 from companion.web.access import spectators_too
 from companion.web.dispute.area import blueprint
 from companion.web.dispute.bench import Bench
-from companion.web.dispute.cases import Case, LooseCards, OpenRound
+from companion.web.dispute.cases import Case, DoubtedCard, LooseCards, OpenRound
 from companion.web.forms import at_step, choice, stay
-from companion.web.household import household
+from companion.web.household import Household, household
 from companion.web.pictures import card_picture
 
 _CARD = "/dispute/<any(round, loose):case>/<int:seat>"
+_CASES: dict[str, Callable[[Household], Case]] = {kind.name: kind for kind in (OpenRound, LooseCards, DoubtedCard)}
 
 
 class Answer(StrEnum):
@@ -55,17 +56,17 @@ def tilt(case: str, seat: int) -> Response:
     return stay()
 
 
-@blueprint.get(f"{_CARD}/pictures/<kind>")
+@blueprint.get("/dispute/<any(round, loose, prize):case>/<int:seat>/pictures/<kind>")
 @spectators_too
 def picture(case: str, seat: int, kind: str) -> Response:
-    if case == LooseCards.name and not g.may_play:
+    if case != OpenRound.name and not g.may_play:
         abort(403, "Spectators see only the game.")
     entry = _case(case).entry(seat)
     return card_picture(entry.pictures.get(kind) if entry else None)
 
 
 def _case(name: str) -> Case:
-    return household.desk(OpenRound) if name == OpenRound.name else household.desk(LooseCards)
+    return household.desk(_CASES[name])
 
 
 @contextmanager

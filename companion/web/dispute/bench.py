@@ -1,6 +1,5 @@
 """Borrows the camera for a dispute, and sees that a test's result reaches only the card that it was started for."""
 
-import time
 from collections.abc import Callable
 
 from companion.cards import Card
@@ -8,36 +7,16 @@ from companion.draft import CROP, Entry
 from companion.errors import UserError
 from companion.storage.finishes import Calibrated, calibration, stamp_place
 from companion.storage.games import Way
-from companion.watcher.tasks import HeldUpCards
 from companion.watcher.tilt import Finding, Target, TiltCheck
 from companion.watcher.watcher import NO_CAMERA
 from companion.web.dispute.cases import Case, OpenRound
 from companion.web.household import Household
+from companion.web.showing import Showing
 from recognition.geometry import centre
 from recognition.photos import read_photo
-from recognition.scene import Scene, Track
-from recognition.types import Frame
+from recognition.scene import Track
 
-_SHOWING_PATIENCE_S = 45
 _NO_CAMERA = "No camera is chosen."
-
-
-class Showing(HeldUpCards):
-    """Gives the camera back when no card has been held up for a while."""
-
-    def __init__(self, purpose: str, on_card: Callable[[Track], None], clock: Callable[[], float] = time.monotonic):
-        def seen(track: Track) -> None:
-            self._last_at = clock()
-            on_card(track)
-
-        super().__init__(purpose, seen)
-        self._clock, self._last_at = clock, clock()
-
-    def see(self, frame: Frame, scene: Scene | None) -> None:
-        if self._clock() - self._last_at > _SHOWING_PATIENCE_S:
-            self.done = True
-        else:
-            super().see(frame, scene)
 
 
 def ask_to_show(household: Household, purpose: str, on_card: Callable[[Track], None]) -> Showing:

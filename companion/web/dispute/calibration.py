@@ -10,12 +10,13 @@ from companion.storage.finishes import Calibrated, calibration, put_calibration
 from companion.watcher.tilt import LOOP, Finding, Target, TiltCheck
 from companion.watcher.watcher import NO_CAMERA
 from companion.web.dispute.area import blueprint
-from companion.web.dispute.bench import Showing, ask_to_show, reference_of
-from companion.web.forms import chosen_card, stay
+from companion.web.dispute.bench import ask_to_show, reference_of
+from companion.web.forms import changed, chosen_card
 from companion.web.household import Household, household
 from companion.web.live import live_page
 from companion.web.picker import card_choices
 from companion.web.pictures import card_picture
+from companion.web.showing import Showing
 from recognition import foil
 from recognition.photos import read_photo
 from recognition.scene import Track
@@ -98,8 +99,7 @@ def show_sample(sample: str) -> Response:
     desk = household.desk(_Calibrating)
     desk.begin(sample)
     desk.showing = ask_to_show(household, "being calibrated", desk.shown)
-    household.session.changes.announce()
-    return stay()
+    return changed()
 
 
 @blueprint.get(_SAMPLE)
@@ -130,5 +130,4 @@ def sample_loop(sample: str) -> Response:
 def clear_calibration() -> Response:
     put_calibration(household.settings, None)
     household.desk(_Calibrating).samples = {}
-    household.session.changes.announce()
-    return stay()
+    return changed()

@@ -10,6 +10,7 @@ from companion.errors import UserError
 from companion.referee.events import Irregularity, Play
 from companion.referee.finishes import informed
 from companion.referee.irregular import irregularities
+from companion.referee.prize import Doubt
 from companion.session.drafting import refreshed
 from companion.web.household import Household
 
@@ -103,3 +104,10 @@ class LooseCards:
             if step != self.step:
                 raise UserError("The cards had changed, so that tap did not count.")
             yield
+
+
+class DoubtedCard(LooseCards):
+    """The card whose finish a prize waits for."""
+
+    name = "prize"
+    about: tuple[int, Doubt] | None = None  # with the game's id

@@ -19,6 +19,7 @@ from companion.web.dispute.cases import OpenRound
 from companion.web.dispute.exhibits import Hearing, exhibit, hearing
 from companion.web.forms import at_step, number, stay
 from companion.web.household import household
+from companion.web.lookups import stored_game
 from companion.wording.finishes import turn_rule, who_decided
 
 
@@ -59,7 +60,7 @@ def trust_decks() -> Response:
 @spectators_too
 def past(game_id: int, number: int) -> str:
     games, sitting = household.session.games, household.session.sitting
-    logged = games.load(game_id) or abort(404, "There is no such game.")
+    logged = stored_game(game_id)
     steps = [(step, step.events[0]) for step in logged.steps if isinstance(step.events[0], RoundJudged)]
     if not 1 <= number <= len(steps):
         abort(404, "That game has no such round.")

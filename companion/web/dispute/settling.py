@@ -14,13 +14,14 @@ from companion.referee.events import Play, Verdict, Witness
 from companion.referee.finishes import attested
 from companion.referee.setup import PLAYER_COUNTS
 from companion.web.dispute.area import blueprint
-from companion.web.dispute.bench import Bench, Showing, ask_to_show
+from companion.web.dispute.bench import Bench, ask_to_show
 from companion.web.dispute.cases import LooseCards
 from companion.web.dispute.exhibits import hearing
-from companion.web.forms import choice, chosen_card, stay
+from companion.web.forms import changed, choice, chosen_card, stay
 from companion.web.household import Household, household
 from companion.web.live import live_page
 from companion.web.picker import card_choices
+from companion.web.showing import Showing
 from companion.wording.rules import RULES
 from companion.wording.verdicts import explain_verdict
 from recognition.photos import to_jpeg
@@ -102,8 +103,7 @@ def add() -> ResponseReturnValue:
 def show() -> Response:
     intake = household.desk(_Intake)
     intake.showing = ask_to_show(household, _PURPOSE, intake.see)
-    household.session.changes.announce()
-    return stay()
+    return changed()
 
 
 @blueprint.post("/dispute/category")

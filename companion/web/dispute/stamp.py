@@ -10,11 +10,12 @@ from companion.cards import Card
 from companion.errors import UserError
 from companion.storage.finishes import put_stamp_place, stamp_place
 from companion.web.dispute.area import blueprint
-from companion.web.dispute.bench import Showing, ask_to_show, reference_of
-from companion.web.forms import chosen_card, number, stay
+from companion.web.dispute.bench import ask_to_show, reference_of
+from companion.web.forms import changed, chosen_card, number
 from companion.web.household import Household, household
 from companion.web.live import live_page
 from companion.web.pictures import card_picture
+from companion.web.showing import Showing
 from recognition.foil.follow import Follower
 from recognition.geometry import flatten, width_px
 from recognition.photos import read_photo, to_jpeg
@@ -109,8 +110,7 @@ def point() -> Response:
     if read_stamp(picture, held.width_px if held else picture.shape[1], place).stamp is not Stamp.PRESENT:
         raise UserError("The stamp is too small or faint in this picture. Hold a card up, closer to the camera.")
     put_stamp_place(household.catalogue, card.set_name, place)
-    household.session.changes.announce()
-    return stay()
+    return changed()
 
 
 @blueprint.post("/sets/stamp/show")
@@ -118,8 +118,7 @@ def show_stamp() -> Response:
     desk = household.desk(_Pointing)
     desk.stranger = False
     desk.showing = ask_to_show(household, "looking at a stamp", partial(desk.shown, chosen_card().set_name))
-    household.session.changes.announce()
-    return stay()
+    return changed()
 
 
 @blueprint.get("/sets/stamp/held.jpg")
@@ -131,5 +130,4 @@ def held_picture() -> Response:
 @blueprint.post("/sets/stamp/forget")
 def forget_stamp() -> Response:
     put_stamp_place(household.catalogue, chosen_card().set_name, None)
-    household.session.changes.announce()
-    return stay()
+    return changed()

@@ -4,10 +4,10 @@ from flask import Response
 from flask.typing import ResponseReturnValue
 
 from companion.storage.ledger import Ledger
-from companion.web.collections.pages import paged
-from companion.web.forms import stay
+from companion.web.forms import changed
 from companion.web.household import household
 from companion.web.live import live_page
+from companion.web.lookups import paged
 from companion.web.stakes.area import blueprint
 from companion.wording.rules import RULES
 
@@ -20,5 +20,4 @@ def entries() -> ResponseReturnValue:
 @blueprint.post("/ledger/<int:transfer_id>/reverse")
 def reverse(transfer_id: int) -> Response:
     Ledger(household.database).reverse(transfer_id)
-    household.session.changes.announce()
-    return stay()
+    return changed()

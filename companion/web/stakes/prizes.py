@@ -16,7 +16,9 @@ from companion.web.collections.tray import Tray, Trays
 from companion.web.forms import number, stay
 from companion.web.household import household
 from companion.web.live import live_page
+from companion.web.lookups import stored_game
 from companion.web.stakes.area import blueprint
+from companion.web.stakes.tilting import can_tilt, end_tilt, start_tilt, tilt_hearing
 from companion.wording.prizes import explain_debt, explain_no_prize
 from companion.wording.rules import RULES
 
@@ -25,8 +27,7 @@ _FINISHES = {"yes": (True,), "no": (False,), "both": (True, False)}
 
 
 def _settlement(game_id: int) -> Settlement:
-    logged = household.session.games.load(game_id) or abort(404, "That game is no longer stored.")
-    return Settlement(household.database, logged)
+    return Settlement(household.database, stored_game(game_id))
 
 
 @contextmanager
@@ -58,6 +59,13 @@ def _debt(settlement: Settlement, seat: int) -> Debt:
     return debt
 
 
+def _doubt(settlement: Settlement, seat: int) -> Doubt:
+    doubt = _debt(settlement, seat).doubt
+    if doubt is None or not _was_shown(doubt):
+        raise UserError(_CHANGED)
+    return doubt
+
+
 def _tray(game_id: int, seat: int) -> Tray:
     return household.desk(Trays).tray(f"rest-{game_id}-{seat}", is_deck=True)
 
@@ -73,6 +81,8 @@ def _view(game_id: int) -> dict[str, object]:
         "explain_no_prize": explain_no_prize,
         "rules": RULES,
         "token": _token,
+        "can_tilt": can_tilt,
+        "hearing": tilt_hearing(settlement),
     }
 
 
@@ -122,13 +132,19 @@ def show_rest(game_id: int, seat: int) -> ResponseReturnValue:
 @blueprint.post("/games/<int:game_id>/prize/<int:seat>/finish")
 def answer(game_id: int, seat: int) -> Response:
     with _settling(game_id) as settlement:
-        doubt = _debt(settlement, seat).doubt
-        if doubt is None or not _was_shown(doubt):
-            raise UserError(_CHANGED)
+        doubt = _doubt(settlement, seat)
         if request.form.get("answer") not in _FINISHES:
             raise UserError("Answer yes or no.")
         for value in _FINISHES[request.form["answer"]]:
             settlement.answer(doubt, value)
+        end_tilt()
+    return stay()
+
+
+@blueprint.post("/games/<int:game_id>/prize/<int:seat>/tilt")
+def tilt(game_id: int, seat: int) -> Response:
+    with _settling(game_id) as settlement:
+        start_tilt(game_id, _doubt(settlement, seat))
     return stay()
 
 

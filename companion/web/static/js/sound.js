@@ -22,7 +22,7 @@ function say(words) {
   if (utterance.voice || !voices.length) speechSynthesis.speak(utterance);
 }
 
-export function chime() {
+function chime() {
   if (!wanted() || !allowed()) return;
   const tone = new OscillatorNode(audio, { frequency: 880 });
   const volume = new GainNode(audio, { gain: 0.3 });
