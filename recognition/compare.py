@@ -19,8 +19,11 @@ GRID = (40, 56)  # cells of 1.6 mm; each is judged with its neighbours, which to
 _RIM_CELLS = 2  # left out, since a reference cut from a photo has some sleeve or table there
 _MIN_DETAIL = 3.0  # squared levels; a cell of a reference with less is blank
 _MIN_CORRELATION = 0.62  # at which a cell agrees; cells of unrelated cards seldom pass 0.5
+_CLEAR_CORRELATION = 0.9  # which a finger's edge does not reach by chance
 _BLUR_REACH_PX = 3
 _INNER = np.pad(np.ones((GRID[1] - 2 * _RIM_CELLS, GRID[0] - 2 * _RIM_CELLS), bool), _RIM_CELLS)
+
+_EDGE = np.pad(np.zeros((GRID[1] - 2, GRID[0] - 2), bool), 1, constant_values=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Comparison:
     blur: Floats  # the filter that makes the reference's detail look as the camera saw it
     gain: Floats  # the card's contrast over the reference's
     weight: Floats  # from 0 where the reference is blank to 1 where it has print
+    correlation: Floats  # with the reference's detail
     agrees: Mask
     hidden: Mask  # by a thumb, another card, glare or the edge of the picture
     mismatch: Floats  # from 0 where the detail is the same to about 1 where it is unrelated
@@ -44,8 +48,13 @@ class Comparison:
 
     @property
     def plain(self) -> Floats:
-        """The print that agrees, well clear of anything that hides it."""
-        return self.weight * (self.agrees & ~self.hidden)
+        """The print that agrees, and cannot be doing so by chance."""
+        return self.weight * (self.agrees & self.shown)
+
+    @property
+    def shown(self) -> Mask:
+        """Well clear of anything that hides print, or so like the reference that it must be in view."""
+        return ~self.hidden | (self.correlation > _CLEAR_CORRELATION)
 
 
 def working_width(quad: Quad) -> int:
@@ -58,7 +67,7 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     width = working_width(quad)
     card = flatten(image, quad, size_at(width))
     card = unbent(card, appearance) if bent else card
-    seen, (known, known_colours) = _detail(card), prepared(appearance, width)
+    seen, (known, known_colours) = detail(card), prepared(appearance, width)
     in_view = _INNER & _in_view(image, quad)
     seen_power, known_power, joint = pooled(seen * seen), pooled(known * known), pooled(seen * known)
     weight = np.clip((known_power - _MIN_DETAIL) / 30, 0, 1) * _INNER
@@ -66,38 +75,40 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     blur = _fit_blur(seen, known, alike, _gain(joint, known_power, alike, 9))
     expected = np.asarray(cv2.filter2D(known, -1, blur), np.float32)
     power, joint = pooled(expected * expected) + 1e-3, pooled(seen * expected)
-    agrees = in_view & (joint > _MIN_CORRELATION * np.sqrt(seen_power * power + 1e-6)) & (weight > 0)
+    correlation = joint / np.sqrt(seen_power * power + 1e-6) * (in_view & (weight > 0))
+    agrees = correlation > _MIN_CORRELATION
     broad_gain = _gain(joint, power, agrees, 11)
     colours = cv2.resize(card, GRID, interpolation=cv2.INTER_AREA).astype(np.float32)
     stain = _stain(colours, known_colours, agrees, broad_gain)
     gain = np.clip(joint / power, 0.6 * (near_gain := _gain(joint, power, agrees, 5)), 1.6 * near_gain)
-    mismatch = _mismatch(seen, expected * _enlarged(gain, width), broad_gain)
     expected_power = broad_gain**2 * power
     noise = float(np.percentile(seen_power[::2, ::2] * (1 - joint**2 / (power * seen_power + 1e-3))[::2, ::2], 40))
     calm = (weight < 0.5) & (seen_power < 2 * expected_power + 3 * noise + 6 * broad_gain**2)
     faded = seen_power < 0.3 * expected_power + 2 * noise
-    hidden = ~_INNER | _grown(~in_view & _INNER, 2) | _covered(stain, agrees, calm)
     sheen = _sheen(stain, known_colours)
-    hidden |= _glare(colours, stain, faded, sheen)
+    cover = _INNER & (~in_view | _covered(stain, agrees, calm) | _fingers(stain, agrees, weight))
+    cover |= _glare(colours, stain, faded, sheen)
+    hidden = ~_INNER | _grown(cover, 1)
+    mismatch = _mismatch(seen, expected * _enlarged(gain, width), broad_gain, ~_grown(cover, 1))
     if width == PICTURE_SIZE_PX[0]:  # close up, a sleeve's sheen shows as streaks, and a changed digit is still plain
         mismatch[_grown(_opened(stain @ np.ones(3, np.float32) > 24, 4), 1)] *= 0.5
     else:  # from afar, only the edges of a bright band do
         mismatch[_grown(_opened(sheen, 3), 3)] *= 0.5
-    return Comparison(width, seen, blur, gain, weight, agrees, hidden, mismatch, stain)
+    return Comparison(width, seen, blur, gain, weight, correlation, agrees, hidden, mismatch, stain)
 
 
 @lru_cache(128)
 def prepared(appearance: Appearance, width_px: int) -> tuple[Floats, Floats]:
     """A reference's detail at this width, and its colours on the grid."""
     picture = appearance.picture
-    return _detail(resized(picture, size_at(width_px))), resized(picture, GRID).astype(np.float32)
+    return detail(resized(picture, size_at(width_px))), resized(picture, GRID).astype(np.float32)
 
 
 def pooled(pixels: Floats) -> Floats:
     return np.asarray(cv2.GaussianBlur(cv2.resize(pixels, GRID, interpolation=cv2.INTER_AREA), (3, 3), 0), np.float32)
 
 
-def _detail(card: Image) -> Floats:
+def detail(card: Image) -> Floats:
     shades = cv2.GaussianBlur(grey(card).astype(np.float32), (3, 3), 0.75)
     return np.asarray(shades - cv2.GaussianBlur(shades, (9, 9), 2.0), np.float32)
 
@@ -137,9 +148,9 @@ def _fit_blur(seen: Floats, known: Floats, alike: Mask, gain: Floats) -> Floats:
     return blur.reshape(side, side).astype(np.float32)
 
 
-def _mismatch(seen: Floats, expected: Floats, gain: Floats) -> Floats:
+def _mismatch(seen: Floats, expected: Floats, gain: Floats, clear: Mask) -> Floats:
     """The error that runs two ways, as a changed digit's does. A shadow's edge or a sleeve's runs one way."""
-    error, (across, down) = seen - expected, _slopes(expected)
+    error, (across, down) = (seen - expected) * _enlarged(clear.astype(np.float32), seen.shape[1]), _slopes(expected)
     xx, xy, yy, along_x, along_y = (
         pooled(each) for each in (across * across, across * down, down * down, error * across, error * down)
     )
@@ -206,7 +217,19 @@ def _covered(stain: Floats, agrees: Mask, calm: Mask) -> Mask:
     patches, patch = _parts(_opened(stained, 3) & covers[parts] & (parts > 0))
     from_edge = np.bincount(patch[~_INNER], minlength=patches) > 2
     from_edge[0] = False
-    return _grown(covers[parts] & (parts > 0) & _INNER & _grown(strange & from_edge[patch], 5), 2)
+    return np.asarray(covers[parts] & (parts > 0) & _grown(strange & from_edge[patch], 5))
+
+
+def _fingers(stain: Floats, agrees: Mask, weight: Floats) -> Mask:
+    """Thick stains that run in from the edge, with little print agreeing under them. A shadow's print agrees."""
+    depth = np.abs(cv2.blur(stain, (3, 3))) @ np.ones(3, np.float32)
+    count, parts = _parts(_opened(depth > 60, 3))
+    core = weight * cv2.erode((parts > 0).astype(np.uint8), np.ones((3, 3), np.uint8))
+    printed, agreeing = (np.bincount(parts.ravel(), each.ravel()) for each in (core, core * agrees))
+    fingers = (np.bincount(parts[_EDGE], minlength=count) > 2) & (agreeing <= 0.5 * printed)
+    fingers &= np.bincount(parts[_opened(depth > 90, 4) & _INNER], minlength=count) > 6
+    fingers[0] = False
+    return np.asarray(fingers[parts])
 
 
 def _sheen(stain: Floats, known: Floats) -> Mask:
@@ -222,7 +245,7 @@ def _glare(colours: Floats, stain: Floats, faded: Mask, sheen: Mask) -> Mask:
     count, parts = _parts(_opened(white & (brighter > np.where(faded, 30, 150)), 3))
     outshines = np.bincount(parts[sheen], minlength=count) > 0.3 * np.bincount(parts.ravel())
     outshines[0] = False
-    return _grown(outshines[parts], 2)
+    return np.asarray(outshines[parts])
 
 
 def _parts(mask: Mask) -> tuple[int, NDArray[np.int32]]:

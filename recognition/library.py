@@ -103,16 +103,15 @@ class Library:
             ]
         return self._look_alikes[view]
 
-    def twins_beside(self, view: View) -> tuple[View, View] | None:
-        """The two cards of about this layout that are most alike, if they may share their picture."""
+    def twins_beside(self, view: View) -> list[tuple[View, View]]:
+        """A few pairs of cards of about this layout that may share their picture, the likeliest first."""
         near = np.argsort(-(likeness := self.likeness(view.appearance.thumbnail[None])[0]))[:_MAX_LOOK_ALIKES]
         near = near[likeness[near] > _SAME_LAYOUT]
         ids = np.array([self.views[each].card_id for each in near])
-        pairs = self._thumbnails[near] @ self._thumbnails[near].T * (ids[:, None] != ids)
-        if pairs.max(initial=0) < _NEARLY_THE_SAME:
-            return None
-        first, second = near[list(divmod(int(pairs.argmax()), len(near)))]
-        return self.views[first], self.views[second]
+        pairs = np.triu(self._thumbnails[near] @ self._thumbnails[near].T * (ids[:, None] != ids))
+        first, second = np.nonzero(pairs > _NEARLY_THE_SAME)
+        best = np.argsort(-pairs[first, second] - 0.3 * likeness[near[first]])[:2]
+        return [(self.views[near[first[each]]], self.views[near[second[each]]]) for each in best]
 
     def likeness(self, thumbnails: Floats) -> Floats:
         """From -1 to 1, for each thumbnail against each view. The library must hold a view."""

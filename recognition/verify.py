@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from recognition.align import align
 from recognition.appearance import PICTURE_SIZE_PX, Appearance
-from recognition.compare import GRID, Comparison, Mask, compare, pooled, prepared
+from recognition.compare import GRID, Comparison, Mask, compare, detail, pooled, prepared
 from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 from recognition.types import Image
@@ -24,7 +25,7 @@ _MOSTLY_PLAIN, _MIN_PLAIN_CELLS, _MAX_STAIN = 0.6, 720, 32
 _MAX_DIFFERENCE = 1.0  # 99 in 100 right cards stay below it, and other numbers give about 3
 _MIN_LEAD = 0.5  # right cards have about 0.85, and a third design that is neither about 0
 # Where a set is known to reuse pictures, a card may be a twin that was never taught.
-_MIN_NUMBERS_SEEN, _MIN_NUMBERS_AGREEMENT, _MAX_NUMBERS_DIFFERENCE = 0.4, 0.85, 0.8
+_MIN_NUMBERS_SEEN, _MIN_NUMBERS_AGREEMENT, _MAX_NUMBERS_DIFFERENCE = 0.17, 0.75, 0.62
 _MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
 _TOLERANCE = {80: 0.09, 120: 0.09, 160: 0.16}  # mismatch, by working width: close up, a sleeve's scuffs show
 PICTURE = np.zeros(GRID[::-1], bool)
@@ -77,7 +78,7 @@ def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
     else:
         lead = min((_lead(seen, view.appearance, rival.appearance) for rival in library.look_alikes(view)), default=1.0)
         doubt = Doubt.LOOK_ALIKE if lead < _MIN_LEAD else None
-        if doubt is None and (twins := library.twins_beside(view)) and not _shows_numbers(seen, view, twins):
+        if doubt is None and not _shows_numbers(seen, view, library):
             doubt = Doubt.NUMBERS_UNSEEN
     return Verdict(view, quad, agreement, picture, difference, lead, doubt)
 
@@ -101,12 +102,13 @@ def _without_stamp(seen: Comparison) -> Comparison:
     return replace(seen, hidden=seen.hidden | blot)
 
 
-def _difference(seen: Comparison, where: Mask | float = 1.0) -> float:
+def _difference(seen: Comparison, strictness: Mask | NDArray[np.float64] = _STRICTNESS) -> float:
     printed = ~seen.hidden & (seen.weight > 0.5)
     if not printed.any():
         return 0.0
-    worst = np.sort((seen.mismatch * printed * where * _STRICTNESS).ravel())[-12:].mean()
-    return float(worst / _TOLERANCE[seen.width_px])
+    worst = np.sort((seen.mismatch * printed * strictness).ravel())[-12:].mean()
+    usual = np.percentile(seen.mismatch[printed], 75) / _TOLERANCE[80]  # a rough picture may differ more anywhere
+    return float(worst / _TOLERANCE[seen.width_px] / (0.8 + usual))
 
 
 def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
@@ -120,35 +122,41 @@ def _lead(seen: Comparison, own: Appearance, rival: Appearance) -> float:
     telling = apart / (own_power + rival_power + 30)
     telling = np.where(telling > 0.25 * telling[3:-3, 3:-3].max(), telling, 0)[3:-3, 3:-3]
     toward = (pooled(seen.seen * (ours - theirs)) / seen.gain - (own_power - rival_power) / 2) * 2 / (apart + 1)
-    shown = telling * ~seen.hidden[3:-3, 3:-3]
-    return float((np.clip(toward[3:-3, 3:-3], -1, 1) * shown).sum() / (shown.sum() + 0.15 * telling.sum() + 0.3))
+    shown = telling * seen.shown[3:-3, 3:-3]
+    return float((np.clip(toward[3:-3, 3:-3], -1, 1) * shown).sum() / (shown.sum() + 0.12 * telling.sum() + 0.3))
 
 
-def _shows_numbers(seen: Comparison, view: View, twins: tuple[View, View]) -> bool:
-    numbers = _numbers(view.appearance, twins[0].appearance, twins[1].appearance)
+def _shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
+    places = (_numbers(view.appearance, one.appearance, other.appearance) for one, other in library.twins_beside(view))
+    numbers = next((each for each in places if each is not None), None)
     if numbers is None or not (seen.weight * numbers).any():
         return True
     # Noise lowers every difference, so the numbers must also agree.
     in_view = (seen.plain * numbers).sum() / (seen.weight * numbers).sum()
-    legible = in_view > _MIN_NUMBERS_SEEN and seen.share(numbers & ~seen.hidden) > _MIN_NUMBERS_AGREEMENT
+    legible = in_view > _MIN_NUMBERS_SEEN and seen.share(numbers & seen.shown) > _MIN_NUMBERS_AGREEMENT
     return bool(legible and _difference(seen, numbers) < _MAX_NUMBERS_DIFFERENCE)
 
 
 @lru_cache(256)
 def _numbers(own: Appearance, first: Appearance, second: Appearance) -> Mask | None:
     """Where two cards differ, if they share a picture and have this card's layout."""
-    twins, whole = [each for twin in (first, second) if (each := _laid_over(twin, own))], rectangle(PICTURE_SIZE_PX)
-    if len(twins) < 2 or compare(twins[0].picture, whole, twins[1]).share(PICTURE) < 0.9:
+    twin, place = _laid_over(second, first), _place_in(first, own)
+    if twin is None or compare(twin.picture, rectangle(PICTURE_SIZE_PX), first).share(PICTURE) < 0.9:
         return None
-    if compare(twins[0].picture, whole, own).share() < _MIN_LAYOUT_SHARED:
+    if place is None or compare(first.picture, place, own).share(~PICTURE) < _MIN_LAYOUT_SHARED:
         return None
-    one, other = (prepared(twin, PICTURE_SIZE_PX[0])[0] for twin in twins)
+    one, other = (detail(flatten(each.picture, place, PICTURE_SIZE_PX)) for each in (first, twin))
     return np.asarray(pooled((one - other) ** 2) > 0.3 * pooled(one**2 + other**2) + 20)
 
 
 @lru_cache(256)
 def _laid_over(rival: Appearance, own: Appearance) -> Appearance | None:
     """The rival moved to lie over the other, since no two are cut out alike. None if they share too little."""
+    place = _place_in(rival, own)
+    return None if place is None else replace(rival, picture=flatten(rival.picture, place, PICTURE_SIZE_PX))
+
+
+def _place_in(rival: Appearance, own: Appearance) -> Quad | None:
     fit = align(rival.picture, rectangle(PICTURE_SIZE_PX), own, 80, 1)
     fit = fit and align(rival.picture, fit[0], own, 160, 0)
-    return fit and Appearance(flatten(rival.picture, fit[0], PICTURE_SIZE_PX), rival.features, rival.thumbnail)
+    return fit and fit[0]
