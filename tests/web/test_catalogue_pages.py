@@ -102,7 +102,9 @@ def test_a_card_taught_twice_is_merged_with_all_that_refers_to_it(dashboard):
         sql.execute("INSERT INTO copies (player_id, card_id) SELECT id, ? FROM players", (twice.id,))
     assert f'value="{twice.id}"' not in dashboard.client.get(f"/cards/card/{twice.id}/merge").text
     question = dashboard.post(f"/cards/card/{twice.id}/merge/ask", card=lion.id).location
-    assert "This one stays" in dashboard.client.get(question).text
+    comparison = dashboard.client.get(question).text
+    assert "The weight differs: 2 kg goes, and 1 kg stays." in comparison
+    assert f"/cards/card/{lion.id}/merge/into/{twice.id}" in comparison
     dashboard.post(question)
     assert catalogue.cards() == [lion]
     assert pictures_of(dashboard, lion) == [picture(30), picture(20), picture(10)]
@@ -114,6 +116,7 @@ def test_a_starter_card_can_be_edited_but_no_card_becomes_one(dashboard):
     ours, starter = dashboard.card("Lion"), dashboard.card("Lion", set_name=STARTER_SET)
     assert edit(dashboard, starter, weight="5").status_code == 303
     assert edit(dashboard, ours, set=STARTER_SET).status_code == 400
+    assert "starter deck" not in dashboard.client.get(f"/cards/card/{ours.id}/merge").text
     for into in (starter, ours):
         assert dashboard.post(f"/cards/card/{ours.id}/merge/into/{into.id}").status_code == 400
     dashboard.post("/cards/forget-set", set=STARTER_SET)

@@ -65,8 +65,9 @@ def unbind(card_id: str) -> ResponseReturnValue:
 @blueprint.get("/card/<card_id>/merge")
 def merging(card_id: str) -> str:
     shown, choices = _card(card_id), card_choices()
-    others = [each for each in choices.cards if each.id != card_id]
-    return render_template("cards/merge.html", card=shown, choices=replace(choices, cards=others))
+    others = [each for each in choices.cards if each.id != card_id and _may_go_into(shown, each.set_name)]
+    sets = {name: count for name, count in choices.sets.items() if _may_go_into(shown, name)}
+    return render_template("cards/merge.html", card=shown, choices=replace(choices, cards=others, sets=sets))
 
 
 @blueprint.post("/card/<card_id>/merge/ask")
@@ -77,7 +78,7 @@ def ask_to_merge(card_id: str) -> ResponseReturnValue:
 @blueprint.get("/card/<card_id>/merge/into/<into_id>")
 def compare(card_id: str, into_id: str) -> str:
     merged, kept = _mergeable(card_id, into_id)
-    return render_template("cards/compare.html", card=merged, kept=kept)
+    return render_template("cards/compare.html", card=merged, kept=kept, may_swap=_may_go_into(kept, merged.set_name))
 
 
 @blueprint.post("/card/<card_id>/merge/into/<into_id>")
@@ -102,9 +103,13 @@ def _mergeable(card_id: str, into_id: str) -> tuple[Card, Card]:
     merged, kept = _card(card_id), _card(into_id)
     if merged.id == kept.id:
         raise UserError("A card cannot be merged with itself.")
-    if kept.set_name == STARTER_SET != merged.set_name:
+    if not _may_go_into(merged, kept.set_name):
         raise UserError("Your own card cannot become a starter card, whose figures are not the ones printed on it.")
     return merged, kept
+
+
+def _may_go_into(card: Card, set_name: str) -> bool:
+    return set_name != STARTER_SET or card.set_name == STARTER_SET
 
 
 def _back_to(card_id: str) -> ResponseReturnValue:
