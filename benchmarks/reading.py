@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 import click
 import cv2
@@ -15,7 +16,8 @@ from companion.cards import Category
 from companion.importing.values import read_value
 from companion.storage.catalogue import slug
 from companion.teaching.layout import Layout, learn_layout
-from companion.teaching.reading import Proposal, propose, read_card
+from companion.teaching.proposal import Proposal
+from companion.teaching.reading import propose
 from recognition.photos import read_photo
 from recognition.text import read_text
 
@@ -43,7 +45,7 @@ def _simulated(cards: int, widths_px: tuple[int, int], console: Console) -> None
     cold: dict[str, Counter[str]] = {design: Counter() for design in DESIGNS}
     taught: dict[str, Counter[str]] = {design: Counter() for design in DESIGNS}
     layouts: dict[str, Layout] = {}
-    seconds = []
+    seconds, sure = [], []
     jobs = [(design, _FIRST_SEED + card) for design in DESIGNS for card in range(cards + 1)]
     for design, seed in track(jobs, "Simulated cards", console=console, transient=True):
         sample = photographed(design, seed, widths_px)
@@ -53,14 +55,18 @@ def _simulated(cards: int, widths_px: tuple[int, int], console: Console) -> None
         seconds.append(time.process_time() - start)
         if design in layouts:
             cold[design].update(outcomes(proposal, sample))
-            taught[design].update(outcomes(propose(page, layouts[design]), sample))
+            proposal = propose(page, layouts[design])
+            taught[design].update(marks := outcomes(proposal, sample))
+            sure += [marks] if proposal.sure else []
         else:
             layouts[design] = learn_layout(proposal, sample.name, sample.stats)
     table = Table("Layout", "No card confirmed", "One card confirmed", title="Simulated: right / empty / wrong")
     for design in DESIGNS:
         table.add_row(design, _tally(cold[design]), _tally(taught[design]))
     table.add_row("all", *(_tally(sum(each.values(), Counter())) for each in (cold, taught)))
-    console.print(table, f"Median {sorted(seconds)[len(seconds) // 2]:.2f} CPU s a card")
+    console.print(table, f"Median {median(seconds):.2f} CPU s a card")
+    names, stats = sum(marks[0] == "wrong" for marks in sure), sum("wrong" in marks[1:] for marks in sure)
+    console.print(f"Sure: {len(sure)} of {cards * len(DESIGNS)}; {names} with a wrong name, {stats} with a wrong stat")
 
 
 def _tally(counts: Counter[str]) -> str:
@@ -81,7 +87,7 @@ def _real(step: int, console: Console) -> None:
         chosen = list(names.items())[::step]
         right = 0
         for path, name in track(chosen, "Real cards", console=console, transient=True):
-            proposed = read_card(read_photo(path)).name.text
+            proposed = propose(read_text(read_photo(path))).name.text
             right += slug(proposed) == slug(name)
             if slug(proposed) != slug(name):
                 console.print(f"{path.name}: {proposed!r} for {name!r}", markup=False)

@@ -44,6 +44,11 @@ class Lesson:
     def being_read(self) -> bool:
         return self.picture is not None and not self.read_yet
 
+    @property
+    def sure(self) -> bool:
+        """Whether it leaves nothing to ask: no field, no code to bind, and no card of its name."""
+        return bool(self.proposal and self.proposal.sure and not self.codes and not self.namesakes)
+
     def read(self) -> None:
         """Slow."""
         try:

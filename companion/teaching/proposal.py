@@ -22,6 +22,7 @@ class Proposal:
     name: Field
     stats: Mapping[Category, Field]  # all four
     lines: tuple[Line, ...]
+    sure: bool  # whole and clear, so that it may be confirmed together with others
 
     @property
     def landscape(self) -> bool:

@@ -1,30 +1,24 @@
-"""Proposes a card's name and stats from its picture."""
+"""Proposes a card's name and stats from the lines that were read on it."""
 
 import re
 from collections.abc import Sequence
 
 from companion.cards import Category
+from companion.importing.values import read_value
 from companion.teaching.layout import Layout, Spot
 from companion.teaching.pairing import pair_stats
 from companion.teaching.phrases import Phrase, Role, find_phrases, gap
 from companion.teaching.proposal import Field, Proposal
-from recognition.text import Page, read_text
-from recognition.types import Image
-
-__all__ = ["Field", "Proposal", "propose", "read_card"]
+from recognition.text import Box, Page
 
 _LONGEST_NAME = 5  # words
 _SMALLEST_NAME = 0.03  # of the card's long side, as the height of the line's box; credits are smaller
 _TOP_BONUS = 0.6  # a line at the very top counts as this much larger than one at the foot
-
-
-def read_card(crop: Image, layout: Layout | None = None) -> Proposal:
-    """The crop may lie any way up. It takes a second or two, and more the first time."""
-    return propose(read_text(crop), layout)
+_SURE_LETTER = 0.9  # confidence from 0 to 1; most simulated close photos reach it in every letter, and few far ones
 
 
 def propose(page: Page, layout: Layout | None = None) -> Proposal:
-    """The quick half of reading: a card that was read before its set had a layout can be proposed again with it."""
+    """Quick, so a card that was read before its set had a layout can be proposed again with it."""
     height, width = page.picture.shape[:2]
     aspect = width / height
     if layout is None or layout.landscape != (width > height):
@@ -32,7 +26,17 @@ def propose(page: Page, layout: Layout | None = None) -> Proposal:
     phrases = find_phrases(page.lines, aspect)
     found = pair_stats(phrases, layout.stats, aspect)
     stats = {each: Field(found[each].text, found[each].box) if each in found else Field() for each in Category}
-    return Proposal(page.picture, _name(phrases, layout.name, aspect), stats, page.lines)
+    name = _name(phrases, layout.name, aspect)
+    # Until a confirmed card has shown where the name is, the largest words may be the set's heading.
+    placed = bool(layout.name and name.box and layout.name.holds(name.box))
+    understood = all(read_value(field.text, category).doubt is None for category, field in stats.items())
+    clear = all(field.box and _is_clear(field.box, page) for field in (name, *stats.values()))
+    return Proposal(page.picture, name, stats, page.lines, sure=placed and understood and clear)
+
+
+def _is_clear(box: Box, page: Page) -> bool:
+    letters = (letter for line in page.lines for letter in line.letters if box.holds(letter.x, line.box.y))
+    return min((letter.confidence for letter in letters), default=0) >= _SURE_LETTER
 
 
 def _name(phrases: Sequence[Phrase], spot: Spot | None, aspect: float) -> Field:

@@ -184,7 +184,7 @@ def _forms(lessons: list[Lesson]) -> dict[str, object]:
     layout = load_layout(catalogue, set_name)
     for each in lessons:
         each.propose(layout)
-    return {"lessons": lessons, "set_name": set_name, "sets": catalogue.sets(), "finishes": FINISHES}
+    return {"lessons": lessons, "set_name": set_name, "layout": layout, "sets": catalogue.sets(), "finishes": FINISHES}
 
 
 def _list() -> dict[str, object]:

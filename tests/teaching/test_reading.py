@@ -8,25 +8,14 @@ from benchmarks.reading import outcomes
 from companion.cards import Category
 from companion.storage.catalogue import Catalogue
 from companion.teaching.layout import learn_layout, load_layout, save_layout
-from companion.teaching.reading import Field, propose, read_card
-from recognition.text import Box, Letter, Line, Page
+from companion.teaching.proposal import Field
+from companion.teaching.reading import propose
+from recognition.text import read_text
+from tests.teaching.helpers import BLANK, page
 
-BLANK = np.zeros((440, 315, 3), np.uint8)
 
-
-def page(drawing):
-    """Lines as OCR would give them. Two spaces part two lines, and each row is a fourteenth of the card."""
-    lines = []
-    for row, text in enumerate(drawing.split("\n")):
-        column = 0
-        for piece in text.split("  "):
-            letters = [Letter(each, (column + place + 0.5) / 48, 1) for place, each in enumerate(piece)]
-            letters = letters[len(piece) - len(piece.lstrip()) :]
-            if letters:
-                box = Box(letters[0].x - 0.01, row / 14, letters[-1].x + 0.01, row / 14 + 0.045)
-                lines.append(Line(tuple(letters), box))
-            column += len(piece) + 2
-    return Page(BLANK, tuple(lines))
+def read_card(crop, layout=None):
+    return propose(read_text(crop), layout)
 
 
 def stats(drawing, layout=None):
@@ -116,9 +105,18 @@ def test_equal_values_teach_no_place_until_a_later_card_tells_them_apart():
 
 
 def test_a_figure_too_faint_to_propose_still_teaches_its_place():
-    [line] = page("12").lines
-    faint = propose(Page(BLANK, (Line(tuple(Letter(each.text, each.x, 0.7) for each in line.letters), line.box),)))
+    faint = propose(page("12", faint="12", confidence=0.7))
     assert stats("48", learn_layout(faint, "", {Category.WEIGHT: "12 lbs"})) == ["48 lbs", "", "", ""]
+
+
+def test_a_card_is_sure_only_if_it_is_whole_and_clear_and_its_name_is_in_its_place():
+    card = "Lion\n\nWeight 190 kg\nSpeed 80 km/h\nLifespan 14 years\nPopulation 23,000"
+    layout = learn_layout(propose(page(card)), "Lion", {})
+    assert propose(page(card), layout).sure
+    assert not propose(page(card)).sure
+    assert not propose(page(card, faint="9"), layout).sure
+    for spoilt in (("Lion\n", "\nLion"), ("80 km/h", ""), ("190 kg", "6 tons")):
+        assert not propose(page(card.replace(*spoilt)), layout).sure
 
 
 def test_a_layout_that_cannot_be_used_counts_as_none(database):

@@ -29,6 +29,8 @@ from companion.web.teach import HeldUpToLearn, classroom_of
 from recognition.library import Library
 from recognition.photos import read_photo, to_jpeg
 from recognition.text import Page
+from tests.teaching.helpers import BLANK
+from tests.teaching.helpers import page as drawn
 from tests.web.cameras import TableCamera
 from tests.web.helpers import HOSTILE, PHONE, TABLET, look_at
 
@@ -178,6 +180,31 @@ def test_photos_are_confirmed_in_one_list_and_known_the_next_time(dashboard, scr
 
 
 @pytest.mark.slow
+def test_cards_that_were_read_clearly_are_saved_together_as_shown(dashboard, classroom, screen, monkeypatch):
+    text = "{}\n\nWeight 190 kg\nSpeed 80 km/h\nLifespan 14 years\nPopulation 23,000"
+    pages = [drawn(text.format(name)) for name in ("Lion", "Hare", "Wolf", "Lynx", "Ibex")]
+    pages[3] = drawn(text.format("Lynx"), faint="9")
+    monkeypatch.setattr(lesson_module, "read_text", lambda _: pages.pop(0))
+    monkeypatch.setattr(classroom, "warm_up", lambda: None)
+    for codes in ((), (), (), (), ("sleeve 7",)):
+        classroom.take(Cutout(BLANK, codes=codes))
+    page = screen("/teach", PHONE)
+    expect(page.locator("[data-lesson=ready]")).to_have_count(5)
+    expect(page.locator("#together")).to_have_count(0)
+    page.get_by_role("button", name="Save").first.click()
+    together = page.get_by_role("button", name="Save those 2 cards")
+    expect(together).to_be_visible()
+    page.locator("[name=weight]").first.fill("4 kg")
+    together.dblclick()
+    expect(page.locator("#progress h2")).to_have_text("2 to confirm, 3 saved")
+    assert {card.name: card.weight.value for card in dashboard.catalogue.cards()} == {
+        "Lion": 190,
+        "Hare": 4,
+        "Wolf": 190,
+    }
+
+
+@pytest.mark.slow
 def test_cards_are_held_up_one_after_another(dashboard, classroom, monkeypatch):
     monkeypatch.setattr(lesson_module, "read_text", lambda picture: Page(picture, ()))
     with TableCamera(dashboard) as camera:
@@ -188,7 +215,7 @@ def test_cards_are_held_up_one_after_another(dashboard, classroom, monkeypatch):
             camera.hold_up(card.picture)
             camera.wait_until(lambda _, count=count: len(classroom.listed) == count)
             camera.hold_up(None)
-        assert "2 to confirm" in dashboard.client.get("/teach").text
+        assert re.search("2 cards so far.*2 to confirm", dashboard.client.get("/teach").text, re.DOTALL)
     dashboard.post(f"/teach/lessons/{classroom.listed[0].id}/skip")
     assert len(classroom.listed) == 1
 
