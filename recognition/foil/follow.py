@@ -1,6 +1,8 @@
 """Follows one known card from frame to frame, to a fraction of a pixel."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,11 +11,17 @@ from recognition.foil.views import grey_of
 from recognition.geometry import Quad, as_quad, centre, clip_box, flatten, rectangle, sides_px, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
+_Fit = Callable[[Quad, Quad], tuple[cv2.typing.MatLike | None, cv2.typing.MatLike]]
+
 _SIZE = (158, 220)  # at which the card is aligned: 2.5 px a millimetre
 _SEARCH_SIDES_PX = (640, 1920)  # a near card is found in the cheap first search, a far one in the second
 _SEARCH_EVERY_S = 0.3
 _MAX_FEATURES = 4000
 _MIN_MATCHES = 6
+# How far a match must beat the next best, and what is fitted to the matches. Sparkle all over leaves few clear ones,
+# and among doubtful ones only a fit without slant, which needs two right matches in place of three, finds the card.
+_MATCHINGS = ((0.8, cv2.estimateAffine2D), (0.9, cv2.estimateAffinePartial2D))
+_MIN_FITTING = 4
 _MIN_AGREEING = 0.25  # share of the followed points that must fit one plane; unrelated pictures stay under 0.15
 _AGREE_PX = 1.0
 _REACH = 0.9  # card widths; the centre of a copy that lies edge to edge is one width away
@@ -104,16 +112,24 @@ class Follower:
             return []
         # From the frame to the reference, so that two copies do not spoil each other's ratio test.
         pairs = cv2.BFMatcher().knnMatch(descriptors, self._descriptors, 2)
-        matches = [best for best, second in pairs if best.distance < 0.8 * second.distance]
-        on_card = np.array([self._keypoints[each.trainIdx].pt for each in matches], np.float32).reshape(-1, 2)
-        seen = np.array([keypoints[each.queryIdx].pt for each in matches], np.float32).reshape(-1, 2)
-        seen[:] = (seen + np.array((left, top), np.float32) + 0.5) / scale - 0.5
+        on_card = np.array([self._keypoints[best.trainIdx].pt for best, _ in pairs], np.float32)
+        seen = (
+            np.array([each.pt for each in keypoints], np.float32) + np.array((left, top), np.float32) + 0.5
+        ) / scale - 0.5
+        for ratio, estimate in _MATCHINGS:
+            clear = [best.distance < ratio * second.distance for best, second in pairs]
+            fit = partial(estimate, ransacReprojThreshold=5 / scale, maxIters=5000)
+            if copies := self._fitted(image, on_card[clear], seen[clear], fit):
+                break
+        return copies
+
+    def _fitted(self, image: Image, on_card: Quad, seen: Quad, fit: _Fit) -> list[Quad]:
         copies: list[Quad] = []
         for _ in range(4):
             if len(seen) < _MIN_MATCHES:
                 break
-            rough, agreeing = cv2.estimateAffine2D(on_card, seen, ransacReprojThreshold=5 / scale, maxIters=5000)
-            if rough is None or agreeing.sum() < _MIN_MATCHES:
+            rough, agreeing = fit(on_card, seen)
+            if rough is None or agreeing.sum() < _MIN_FITTING:
                 break
             used = agreeing.ravel() > 0
             quad = self._align(image, as_quad(cv2.transform(rectangle(CARD_SIZE_PX)[None], rough)[0]), rounds=5)
