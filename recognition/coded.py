@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from recognition.align import align
+from recognition.cells import PICTURE
 from recognition.codes import SeenCode
 from recognition.compare import compare, working_width
 from recognition.geometry import (
@@ -28,7 +29,6 @@ from recognition.library import Library, View
 from recognition.locate import misshape, print_map
 from recognition.outlines import Outline
 from recognition.types import Guess, Image, NamedBy, Sighting
-from recognition.verify import PICTURE
 
 _MAX_CARD_OVER_CODE = 130  # by area: a 6.5 mm code on a card
 _MIN_PRINT = 0.2  # the share of a card, beside its codes, that has detail; less is no picture to disagree with

@@ -89,7 +89,9 @@ def _fit(x: _Doubles, y: _Doubles, groups: Ints) -> tuple[Ints, Floats, Floats, 
 
 def _leaders(middles: Floats, directions: Floats, lengths: Floats) -> Ints:
     """For each piece, the boldest one that it continues."""
-    piece, leader = np.divmod(np.flatnonzero(np.abs(directions @ directions.T) > 0.99), len(middles))
+    # As bytes, directions wrap round at half a turn, and a table of all pairs is small.
+    angles = (np.arctan2(directions[:, 1], directions[:, 0]) * 256 / np.pi).round().astype(np.int16).astype(np.uint8)
+    piece, leader = np.divmod(np.flatnonzero(angles[:, None] + np.uint8(11) - angles <= 22), len(middles))
     piece, leader = piece[leader <= piece], leader[leader <= piece]
     place, way = (each[:, 0] + 1j * each[:, 1] for each in (middles, directions))
     offset, turn = (place[piece] - place[leader]) * way[leader].conj(), way[piece] * way[leader].conj()

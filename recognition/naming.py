@@ -56,9 +56,9 @@ class Naming:
 
     def likeliest(self, image: Image, quad: Quad) -> tuple[float, Quad, View]:
         """The view most like what is in an outline, with the outline turned to match."""
-        card = flatten(image, quad, (64, 64))
-        turns = np.array([thumbnail(np.ascontiguousarray(np.rot90(card, turn))) for turn in range(4)])
-        likeness = self._library.likeness(turns) + self._bonus
+        cards = [flatten(image, np.roll(quad, -turn, axis=0), _THUMBNAIL_SOURCE_PX) for turn in (0, 1)]
+        cards += [np.ascontiguousarray(card[::-1, ::-1]) for card in cards]
+        likeness = self._library.likeness(np.array([thumbnail(card) for card in cards])) + self._bonus
         turn, view = np.unravel_index(likeness.argmax(), likeness.shape)
         return float(likeness.max()), np.roll(quad, -turn, axis=0), self._library.views[view]
 

@@ -44,16 +44,14 @@ class Found:
 def survey(image: Image, box: Box, library: Library, naming: Naming) -> Found:
     unknown, outlines = _sweep(image, box, library, naming)
     if library.views and box[2] * box[3] > _SEAT_PIXELS:
-        unknown += _overlooked(image, box, library, naming, unknown)
+        _search_spots(image, box, library, naming, unknown)
     elif library.views:
         _look_again(image, box, library, naming, 0)
     unknown = [quad for quad in _with_layouts(image, unknown, naming) if not _is_part_of(quad, naming.named)]
     return Found(naming.named, unknown, outlines)
 
 
-def _sweep(
-    image: Image, box: Box, library: Library, naming: Naming, known: Sequence[Quad] = ()
-) -> tuple[list[Quad], list[Outline]]:
+def _sweep(image: Image, box: Box, library: Library, naming: Naming) -> tuple[list[Quad], list[Outline]]:
     """Names what it can, at the least scale that will do. Returns the cards that are left, and all outlines."""
     _, _, width, height = box
     scale = min(max(_OUTLINE_SCALE, 200 / min(width, height)), 1, (_FIRST_OUTLINE_PIXELS / (width * height)) ** 0.5)
@@ -64,7 +62,7 @@ def _sweep(
             naming.follow(feature_poses(Zoom(image, box, min(1, scale * _FEATURES_OVER_OUTLINES)), library))
         if _has_room(box, [each.quad for each in naming.named]):
             zoom = Zoom(image, box, scale)
-            more, cards = _by_outlines(image, zoom, library, naming, [*known, *unknown])
+            more, cards = _by_outlines(image, zoom, library, naming, unknown)
             outlines += [replace(each, quad=zoom.outward(each.quad)) for each in more]
             unknown += cards
         if scale > 0.9 * _OUTLINE_SCALE or _smallest(unknown, naming) * scale > _SMALL_CARD_PX:
@@ -72,27 +70,25 @@ def _sweep(
         scale = min(_OUTLINE_SCALE, 2 * scale)
 
 
-def _overlooked(image: Image, box: Box, library: Library, naming: Naming, unknown: Sequence[Quad]) -> list[Quad]:
-    """Searches a large picture's busy spots as if each were a seat, until some in a row give no name."""
+def _search_spots(image: Image, box: Box, library: Library, naming: Naming, unknown: Sequence[Quad]) -> None:
+    """Searches a large picture's busy spots as if each were a seat. Only for names: cloth has too many outlines."""
     large_px = _LARGE_CARD_SHARE * max(box[2:])
     if _smallest([], naming) > large_px:
-        return []
+        return
     busy = BusyMap(image, box)
     # A few squares of a checked cloth can pass for a large card.
     if not naming.named and any(
         width_px(quad) > 1.5 * large_px and busy.share(quad) > _MIN_CARD_BUSY for quad in unknown
     ):
-        return []
-    more: list[Quad] = []
+        return
     fruitless = 0
     for spot in busy.spots([each.quad for each in naming.verdicts if _is_settled(each)]):
         named, tried = len(naming.named), len(naming.verdicts)
-        more += _sweep(image, spot, library, naming, [*unknown, *more])[0]
+        _sweep(image, spot, library, naming)
         _look_again(image, spot, library, naming, tried)
         fruitless = 0 if len(naming.named) > named else fruitless + 1
         if fruitless == _FRUITLESS_SPOTS:
-            break
-    return more
+            return
 
 
 def _look_again(image: Image, box: Box, library: Library, naming: Naming, tried: int) -> None:

@@ -168,3 +168,24 @@ def test_each_card_of_a_binder_page_is_cut_out_and_not_the_page():
     found = identify(photo(page, *cards, on=table(size=(600, 800))), Library())
     assert len(found) == 9
     assert all(any(overlap(card.corners, pose.corners()) > 0.8 for card in found) for pose in poses)
+
+
+@pytest.mark.parametrize("seed", range(8, 12))
+def test_a_steeply_slanted_card_is_named_with_fingers_on_its_outline(library, seed):
+    played = play(CARDS["card-0"], np.random.default_rng(seed), 85, 44, frozenset(["thumb"]))
+    assert list(filter(None, ids(identify(played.image, library)))) == ["card-0"]
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+def test_a_small_card_on_checked_cloth_is_named_and_the_cloth_is_not_a_card(library, seed):
+    scene = photo((CARDS["card-1"], Pose((900, 300), 72, 40 * seed, 25)), on=table(Surface.CLOTH, (1280, 720), seed))
+    assert ids(identify(scene, library)) == ["card-1"]
+
+
+def test_one_number_in_view_tells_twins_apart_and_rules_out_a_third():
+    own, twin, third = (made_up_card(2, 1, 1, numbers) for numbers in (1, 9, 4))
+    twins = library_of({"own": own, "twin": twin})
+    for card, name in ((own, "own"), (twin, "twin"), (third, None)):
+        covered = card.copy()
+        covered[330:, 185:] = (96, 134, 188)
+        assert ids(identify(photo((covered, LEFT)), twins)) == [name]

@@ -1,0 +1,78 @@
+"""Tells a design from others that share most of its print."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from recognition.align import align
+from recognition.appearance import PICTURE_SIZE_PX, Appearance
+from recognition.cells import PICTURE, Mask, pooled
+from recognition.compare import Comparison, compare, detail, prepared
+from recognition.geometry import Quad, flatten, rectangle
+from recognition.library import Library, View
+
+# Each was set between right cards and untaught twins, in simulated plays kept for tuning.
+_MIN_NUMBERS_SEEN = 0.17  # about one number of the four
+_MIN_NUMBERS_AGREEMENT, _MAX_NUMBERS_DIFFERENCE = 0.75, 0.62
+_MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
+
+
+def lead(seen: Comparison, view: View, library: Library) -> float:
+    """Over the closest other design: 1 when all that tells them apart is seen, below 0 when it is that one."""
+    return min(
+        (_lead_over(seen, view.appearance, rival.appearance) for rival in library.look_alikes(view)), default=1.0
+    )
+
+
+def _lead_over(seen: Comparison, own: Appearance, rival: Appearance) -> float:
+    """Looks only where the two designs differ, as far as this camera shows it."""
+    laid_over = _laid_over(rival, own)
+    if laid_over is None:
+        return 1.0
+    ours, theirs = (cv2.filter2D(prepared(each, seen.width_px)[0], -1, seen.blur) for each in (own, laid_over))
+    own_power, rival_power, both = pooled(ours * ours), pooled(theirs * theirs), pooled(ours * theirs)
+    apart = own_power + rival_power - 2 * both
+    telling = apart / (own_power + rival_power + 30)
+    telling = np.where(telling > 0.25 * telling[3:-3, 3:-3].max(), telling, 0)[3:-3, 3:-3]
+    toward = (pooled(seen.seen * (ours - theirs)) / seen.gain - (own_power - rival_power) / 2) * 2 / (apart + 1)
+    shown = telling * seen.shown[3:-3, 3:-3]
+    return float((np.clip(toward[3:-3, 3:-3], -1, 1) * shown).sum() / (shown.sum() + 0.12 * telling.sum() + 0.3))
+
+
+def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
+    """Where a set is known to reuse pictures, any card of it may be a twin that was never taught."""
+    places = (_numbers(view.appearance, one.appearance, other.appearance) for one, other in library.twins_beside(view))
+    numbers = next((each for each in places if each is not None), None)
+    if numbers is None or not (seen.weight * numbers).any():
+        return True
+    # Noise lowers every difference, so the numbers must also agree.
+    in_view = (seen.plain * numbers).sum() / (seen.weight * numbers).sum()
+    legible = in_view > _MIN_NUMBERS_SEEN and seen.share(numbers & seen.shown) > _MIN_NUMBERS_AGREEMENT
+    return bool(legible and seen.difference(numbers) < _MAX_NUMBERS_DIFFERENCE)
+
+
+@lru_cache(256)
+def _numbers(own: Appearance, first: Appearance, second: Appearance) -> Mask | None:
+    """Where two cards differ, if they share a picture and have this card's layout."""
+    twin, place = _laid_over(second, first), _place_in(first, own)
+    if twin is None or compare(twin.picture, rectangle(PICTURE_SIZE_PX), first).share(PICTURE) < 0.9:
+        return None
+    if place is None or compare(first.picture, place, own).share(~PICTURE) < _MIN_LAYOUT_SHARED:
+        return None
+    one, other = (detail(flatten(each.picture, place, PICTURE_SIZE_PX)) for each in (first, twin))
+    return np.asarray(pooled((one - other) ** 2) > 0.3 * pooled(one**2 + other**2) + 20)
+
+
+@lru_cache(256)
+def _laid_over(rival: Appearance, own: Appearance) -> Appearance | None:
+    """The rival moved to lie over the other, since no two are cut out alike. None if they share too little."""
+    place = _place_in(rival, own)
+    return None if place is None else replace(rival, picture=flatten(rival.picture, place, PICTURE_SIZE_PX))
+
+
+def _place_in(rival: Appearance, own: Appearance) -> Quad | None:
+    fit = align(rival.picture, rectangle(PICTURE_SIZE_PX), own, 80, 1)
+    fit = fit and align(rival.picture, fit[0], own, 160, 0)
+    return fit and fit[0]
