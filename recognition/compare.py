@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from recognition.align import size_at, unbent
 from recognition.appearance import PICTURE_SIZE_PX, Appearance, Floats, grey, resized
 from recognition.cells import GRID, INNER, Mask, grown, opened, pooled, smoothed, spread
-from recognition.covers import covered, fingers, glare, sheen_of, stain_of
+from recognition.covers import covered, fingers, fingertips, glare, sheen_of, stain_of
 from recognition.geometry import Quad, area, flatten, rectangle
 from recognition.types import Image
 
@@ -32,6 +32,7 @@ class Comparison:
     weight: Floats  # from 0 where the reference is blank to 1 where it has print
     correlation: Floats  # with the reference's detail
     agrees: Mask
+    faint: Mask  # print that the camera's noise drowns
     hidden: Mask  # by a thumb, another card, glare or the edge of the picture
     mismatch: Floats  # from 0 where the detail is the same to about 1 where it is unrelated
     stain: Floats  # the colour that neither the reference nor the light explains, in levels of the reference
@@ -93,11 +94,13 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     cover = INNER & (~in_view | covered(stain, agrees, calm) | fingers(stain, agrees, weight))
     cover = grown(cover | glare(colours, stain, faded, sheen), 1)
     mismatch = _mismatch(seen, expected * _enlarged(gain, width), broad_gain, ~cover)
+    cover |= fingertips(mismatch, cover)
     if width == PICTURE_SIZE_PX[0]:  # close up, a sleeve's sheen shows as streaks, and a changed digit is still plain
         mismatch[grown(opened(stain @ np.ones(3, np.float32) > 24, 4), 1)] *= 0.5
     else:  # from afar, only the edges of a bright band do
         mismatch[grown(opened(sheen, 3), 3)] *= 0.5
-    return Comparison(width, seen, blur, gain, weight, correlation, agrees, cover | ~INNER, mismatch, stain)
+    faint = expected_power < 1.5 * noise
+    return Comparison(width, seen, blur, gain, weight, correlation, agrees, faint, cover | ~INNER, mismatch, stain)
 
 
 @lru_cache(128)

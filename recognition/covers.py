@@ -9,6 +9,9 @@ from recognition.cells import GRID, INNER, Mask, grown, opened, parts_of, smooth
 # Stain over three channels. A longer or shorter number beside a sleeve's edge reaches the first, but not the second.
 _FINGER_EDGE_LEVELS, _FINGER_LEVELS = 60, 90
 _EDGE = np.pad(np.zeros((GRID[1] - 2, GRID[0] - 2), bool), 1, constant_values=True)
+_MARGIN = np.pad(np.zeros((GRID[1] - 16, GRID[0] - 16), bool), 8, constant_values=True)
+_ABOVE_NUMBERS = np.arange(GRID[1])[:, None] < 27  # beside a finger, other digits must still count as print
+_DIFFERS = 0.12  # mismatch; at 0.09, other numbers near the edge are taken for a fingertip
 
 
 def stain_of(seen: Floats, known: Floats, agrees: Mask, gain: Floats) -> Floats:
@@ -53,6 +56,14 @@ def fingers(stain: Floats, agrees: Mask, weight: Floats) -> Mask:
     chosen &= np.bincount(parts[opened(depth > _FINGER_LEVELS, 4) & INNER], minlength=count) > 6
     chosen[0] = False
     return np.asarray(chosen[parts])
+
+
+def fingertips(mismatch: Floats, cover: Mask) -> Mask:
+    """Where a finger has the print's own shade: differences that go on from a cover, or are as strong at the edge."""
+    count, parts = parts_of((mismatch > _DIFFERS) & ~_EDGE)
+    at_rim = np.bincount(parts[~INNER & (mismatch > 2 * _DIFFERS)], minlength=count) > 5
+    at_cover = np.bincount(parts[grown(cover, 2) & INNER], minlength=count) > 3
+    return grown(INNER & (parts > 0) & (at_rim[parts] & _MARGIN | at_cover[parts] & _ABOVE_NUMBERS), 1)
 
 
 def sheen_of(stain: Floats, known: Floats) -> Mask:

@@ -21,9 +21,10 @@ _HEADER = struct.Struct("<IHH")
 _THREADS = 3  # each may hold a large photo
 _MAX_RECENT_VIEWS = 40  # indexed apart from the rest, so that learning a card takes milliseconds
 _MATCHES_PER_FEATURE = 3
-# Likeness of thumbnails. Cards of one layout reach about 0.6, and one picture with other numbers over 0.8.
-_SAME_LAYOUT, _ALIKE, _NEARLY_THE_SAME = 0.3, 0.55, 0.76
+# Likeness of thumbnails. Cards of one layout have 0.25 to 0.6, and one picture with other numbers over 0.8.
+_SAME_LAYOUT, _ALIKE, _NEARLY_THE_SAME = 0.18, 0.55, 0.76
 _MAX_LOOK_ALIKES = 24
+_MAX_SET_VIEWS = 160  # searched for a pair that shares a picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,12 +106,12 @@ class Library:
 
     def twins_beside(self, view: View) -> list[tuple[View, View]]:
         """A few pairs of cards of about this layout that may share their picture, the likeliest first."""
-        near = np.argsort(-(likeness := self.likeness(view.appearance.thumbnail[None])[0]))[:_MAX_LOOK_ALIKES]
+        near = np.argsort(-(likeness := self.likeness(view.appearance.thumbnail[None])[0]))[:_MAX_SET_VIEWS]
         near = near[likeness[near] > _SAME_LAYOUT]
         ids = np.array([self.views[each].card_id for each in near])
         pairs = np.triu(self._thumbnails[near] @ self._thumbnails[near].T * (ids[:, None] != ids))
         first, second = np.nonzero(pairs > _NEARLY_THE_SAME)
-        best = np.argsort(-pairs[first, second] - 0.3 * likeness[near[first]])[:2]
+        best = np.argsort(-pairs[first, second] - 0.3 * likeness[near[first]])[:3]
         return [(self.views[near[first[each]]], self.views[near[second[each]]]) for each in best]
 
     def likeness(self, thumbnails: Floats) -> Floats:

@@ -14,8 +14,9 @@ from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 
 # Each was set between right cards and untaught twins, in simulated plays kept for tuning.
-_MIN_NUMBERS_SEEN = 0.17  # about one number of the four
-_MIN_NUMBERS_AGREEMENT, _MAX_NUMBERS_DIFFERENCE = 0.75, 0.62
+_MIN_NUMBERS_SEEN = 0.15  # about one number of the four
+_MAX_NUMBERS_DIFFERENCE = 0.62
+_MAX_NUMBERS_MISMATCH = 0.032  # on average, with all in view; the closest of 1,080 twins had 0.038
 _MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
 
 
@@ -47,22 +48,33 @@ def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
     numbers = next((each for each in places if each is not None), None)
     if numbers is None or not (seen.weight * numbers).any():
         return True
-    # Noise lowers every difference, so the numbers must also agree.
-    in_view = (seen.plain * numbers).sum() / (seen.weight * numbers).sum()
-    legible = in_view > _MIN_NUMBERS_SEEN and seen.share(numbers & seen.shown) > _MIN_NUMBERS_AGREEMENT
-    return bool(legible and seen.difference(numbers) < _MAX_NUMBERS_DIFFERENCE)
+    printed = seen.weight * numbers
+    plain, clear = (seen.plain * numbers).sum() / printed.sum(), printed * ~seen.hidden
+    if clear.sum() < _MIN_NUMBERS_SEEN * printed.sum() or seen.difference(numbers) > _MAX_NUMBERS_DIFFERENCE:
+        return False
+    # The fewer digits show, the likelier that other ones look much the same.
+    return bool(np.average(seen.mismatch, weights=clear) < _MAX_NUMBERS_MISMATCH * plain)
 
 
 @lru_cache(256)
 def _numbers(own: Appearance, first: Appearance, second: Appearance) -> Mask | None:
     """Where two cards differ, if they share a picture and have this card's layout."""
-    twin, place = _laid_over(second, first), _place_in(first, own)
-    if twin is None or compare(twin.picture, rectangle(PICTURE_SIZE_PX), first).share(PICTURE) < 0.9:
+    if (twin := _twin(first, second)) is None:
         return None
-    if place is None or compare(first.picture, place, own).share(~PICTURE) < _MIN_LAYOUT_SHARED:
+    # With little but the frame in common, aligning can do worse than the two pictures' own edges.
+    places = [each for each in (_place_in(first, own), rectangle(PICTURE_SIZE_PX)) if each is not None]
+    shared = [compare(first.picture, each, own).share(~PICTURE) for each in places]
+    if max(shared) < _MIN_LAYOUT_SHARED:
         return None
-    one, other = (detail(flatten(each.picture, place, PICTURE_SIZE_PX)) for each in (first, twin))
+    one, other = (detail(flatten(each.picture, places[np.argmax(shared)], PICTURE_SIZE_PX)) for each in (first, twin))
     return np.asarray(pooled((one - other) ** 2) > 0.3 * pooled(one**2 + other**2) + 20)
+
+
+@lru_cache(256)
+def _twin(first: Appearance, second: Appearance) -> Appearance | None:
+    """The second laid over the first, if the two share their picture."""
+    twin = _laid_over(second, first)
+    return twin if twin and compare(twin.picture, rectangle(PICTURE_SIZE_PX), first).share(PICTURE) > 0.9 else None
 
 
 @lru_cache(256)

@@ -11,15 +11,16 @@ from recognition.types import Box, Image
 from recognition.zoom import Zoom
 
 _LONG_SIDE_PX = 320
+_MIN_SPOT_PX = 320  # a card of up to 180 px fits at any turn
 _RARE_SHARE = 0.01  # of the picture, for a colour that is not the table's
-_MIN_BUSY = 0.04  # a card of 70 px in a 720p picture gives about 0.3, and bare wood or cloth under 0.02
+_MIN_BUSY = 0.04  # the share of a spot's middle; only saves time on a bare table
 
 
 class BusyMap:
     """Where a box has detail in colours that the table lacks."""
 
     def __init__(self, image: Image, box: Box) -> None:
-        self._image, self._side_px = image, max(box[2:]) // 4
+        self._image, self._side_px = image, max(_MIN_SPOT_PX, max(box[2:]) // 6)
         self._zoom = Zoom(image, box, _LONG_SIDE_PX / max(box[2:]))
         colours = (self._zoom.image >> 5) @ np.array([64, 8, 1])
         rare = np.bincount(colours.ravel())[colours] < _RARE_SHARE * colours.size

@@ -65,7 +65,7 @@ def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
         doubt = Doubt.TOO_LITTLE_SEEN
     elif picture < _MIN_PICTURE_AGREEMENT:
         doubt = Doubt.PICTURE_UNSEEN
-    elif difference > _MAX_DIFFERENCE or seen.share(~seen.hidden) < _MIN_AGREEMENT_IN_VIEW:
+    elif difference > _MAX_DIFFERENCE or seen.share(~seen.hidden & ~seen.faint) < _MIN_AGREEMENT_IN_VIEW:
         doubt = Doubt.PRINT_DIFFERS
     else:
         lead = look_alikes.lead(seen, view, library)
