@@ -16,6 +16,7 @@ from recognition.types import CARD_SIZE_PX, Code, Image, Reference
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 _LABELS = ("WEIGHT", "SPEED", "LIFESPAN", "POPULATION")
 _SYLLABLES = ("ka", "lo", "mi", "ra", "zu", "ben", "tor", "quil", "wen", "dy", "pha", "gos")
+NUMBERS = np.s_[255:415, 195:250]  # about where a made-up card has them
 _FONT = cv2.FontFace("sans")
 
 

@@ -10,7 +10,7 @@ from companion.printing.face import back_picture
 from companion.simulation.camera import Lens, photograph
 from companion.simulation.props import SKINS, Hand, Pose, draw_card, draw_hand
 from companion.simulation.surfaces import Surface, table_top
-from recognition.geometry import as_quad
+from recognition.geometry import as_quad, flatten
 from recognition.types import Corners, Image, Point
 
 # The share of plays that each befalls. They are drawn independently, so most plays have two or three.
@@ -36,6 +36,7 @@ class Play:
     corners: Corners
     pose: Pose
     troubles: frozenset[str]
+    hidden: Image  # the card lying flat: 1 under fingers or another card
 
 
 def random_play(picture: Image, others: Sequence[Image], rng: np.random.Generator) -> Play:
@@ -66,9 +67,10 @@ def play(
         sleeve = np.full((440, 315, 3), rng.integers(0, 200, 3), np.uint8)
         draw_card(scene, sleeve, replace(pose, width_px=1.06 * width_px))
     corners = draw_card(scene, _lit(picture, troubles, rng), pose)
+    hidden = np.zeros(scene.shape[:2], np.uint8)
     if "overlap" in troubles:
         cover = others[rng.integers(len(others))] if others else _BACK
-        _cover(
+        hidden = _cover(
             scene,
             corners,
             rng,
@@ -76,8 +78,8 @@ def play(
         )
     elif "thumb" in troubles:
         skin = SKINS[rng.integers(len(SKINS))]
-        _cover(scene, corners, rng, lambda canvas, at, turn: draw_hand(canvas, Hand(at, width_px, turn, skin)))
-    return Play(_filmed(scene, troubles, rng), corners, pose, troubles)
+        hidden = _cover(scene, corners, rng, lambda canvas, at, turn: draw_hand(canvas, Hand(at, width_px, turn, skin)))
+    return Play(_filmed(scene, troubles, rng), corners, pose, troubles, flatten(hidden, corners))
 
 
 def _beside(pose: Pose, widths: float, rng: np.random.Generator) -> Pose:
@@ -94,8 +96,8 @@ def _draw_holder(scene: Image, pose: Pose) -> None:
 
 def _cover(
     scene: Image, corners: Corners, rng: np.random.Generator, draw: Callable[[Image, Point, float], object]
-) -> None:
-    """Slides something in from any side until it hides between a tenth and a fifth of the card."""
+) -> Image:
+    """Slides something in from any side until it hides between a tenth and a fifth of the card. Returns its shape."""
     turn, most, middle = rng.uniform(0, 360), rng.uniform(0.1, 0.2), as_quad(corners).mean(axis=0)
     way = np.array([-np.sin(np.radians(turn)), np.cos(np.radians(turn))]) * len(scene)
     card = cv2.fillConvexPoly(np.zeros(scene.shape[:2], np.uint8), as_quad(corners).astype(np.int32), 1) > 0
@@ -107,7 +109,10 @@ def _cover(
             near = (near + far) / 2
         else:
             far = (near + far) / 2
-    draw(scene, tuple(middle + way * far), turn)
+    shape = np.zeros_like(scene)
+    for canvas in (scene, shape):
+        draw(canvas, tuple(middle + way * far), turn)
+    return np.asarray(shape[..., 2] > 0, np.uint8)
 
 
 def _lit(picture: Image, troubles: frozenset[str], rng: np.random.Generator) -> Image:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from rich.progress import track
 
-from benchmarks.decks import library_of, made_up_card, real_pictures, starter_pictures
+from benchmarks.decks import NUMBERS, library_of, made_up_card, real_pictures, starter_pictures
 from benchmarks.hard_plays import Play, random_play
 from recognition.geometry import overlap
 from recognition.identify import identify
@@ -54,6 +54,9 @@ def _groups(name: str, play: Play) -> Iterator[str]:
     narrower = int(np.searchsorted(_WIDTHS_PX, play.pose.width_px))
     flatter = 15 * int(play.pose.slant_deg // 15)
     yield "all"
+    # Every made-up set reuses a picture, so there the right answer without the numbers is a question.
+    undecided = not name.startswith(("real", "starter")) and play.hidden[NUMBERS].mean() > 0.5
+    yield "numbers half hidden, in a set with twins" if undecided else "all but twins' hidden numbers"
     yield f"kind: {name.split('/')[0]}"
     yield f"width: {_WIDTHS_PX[narrower - 1]:3} to {_WIDTHS_PX[narrower]} px"
     yield f"slant: {flatter:2} to {flatter + 15} degrees"
@@ -71,7 +74,7 @@ def _table(tuning: bool) -> tuple[Decks, Library, list[Image]]:
 def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
     """The groups that one play belongs to, and what it adds to each."""
     cards, library, covers = _table(tuning)
-    rng = np.random.default_rng([3 - tuning, number])
+    rng = np.random.default_rng([2 if tuning else 4, number])
     pool = cards.known if number % 5 else cards.strangers
     name = list(pool)[rng.integers(len(pool))]
     play = random_play(pool[name], covers, rng)
@@ -95,10 +98,10 @@ def main(quick: bool, tuning: bool) -> None:
             groups, counts = _judge(tuning, number)
             for group in groups:
                 tally[group].update(counts)
-    print(f"{'':28}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")
+    print(f"{'':42}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")
     for group, count in sorted(tally.items()):
         named, cut_out = count["named"] / max(1, count["known"]), count["found"] / max(1, count["strangers"])
-        print(f"{group:28}{count['known']:7}{named:8.1%}{count['strangers']:8}{cut_out:8.1%}{count['wrong']:7}")
+        print(f"{group:42}{count['known']:7}{named:8.1%}{count['strangers']:8}{cut_out:8.1%}{count['wrong']:7}")
 
 
 if __name__ == "__main__":
