@@ -3,7 +3,7 @@
 import itertools
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +28,7 @@ _SHOTS = [((1280, 720), 120), *[((480, 360), 120), ((480, 360), 160), ((640, 480
 _FOILS = list(itertools.product(Area, Pattern, Blend))
 
 
-def cases(count: int, first_seed: int, tuning: bool) -> Iterator[tuple[Path, Clip]]:
+def _cases(count: int, first_seed: int, tuning: bool) -> Iterator[tuple[Path, Clip]]:
     """Holo and plain by turns. Every third picture is for tuning, and figures come from the others."""
     pictures = [path for index, path in enumerate(sorted(_REFERENCES.glob("*.jpg"))) if (index % 3 == 0) == tuning]
     for seed in range(first_seed, first_seed + count):
@@ -39,7 +39,7 @@ def cases(count: int, first_seed: int, tuning: bool) -> Iterator[tuple[Path, Cli
         yield pictures[rng.integers(len(pictures))], Clip(foil, troubles, seed, size=size, card_width_px=width_px)
 
 
-def compressed(picture: Image, clip: Clip) -> Iterator[Frame]:
+def _compressed(picture: Image, clip: Clip) -> Iterator[Frame]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "clip.mp4"
         write_video(path, tilt_frames(picture, clip), clip)
@@ -47,25 +47,30 @@ def compressed(picture: Image, clip: Clip) -> Iterator[Frame]:
             yield from iter(video.read, None)
 
 
-def _answer(picture: Image, clip: Clip) -> FoilReading:
-    """As in a game: at the moment when the test says that it is done."""
-    test = TiltTest(picture)
-    for frame in compressed(picture, clip):
-        if test.add(frame).done:
-            break
-    return test.result()
+def _answers(picture: Image, clip: Clip) -> dict[str, FoilReading]:
+    """As in a game, at the moment when the test is done, and as `companion holo` does, from the whole clip."""
+    test, live = TiltTest(picture), None
+    for frame in _compressed(picture, clip):
+        progress = test.add(frame)
+        if progress.done:
+            live = live or test.result()
+            if not progress.found:
+                break
+    whole = test.result()
+    return {"live": live or whole, "whole clip": whole}
 
 
 def _accuracy(count: int, first_seed: int, tuning: bool, console: Console) -> Table:
-    tally: dict[Finish, Counter[Finish]] = {Finish.HOLO: Counter(), Finish.PLAIN: Counter()}
-    for path, clip in track(cases(count, first_seed, tuning), "Tilting", count, console=console):
-        truth, reading = Finish.HOLO if clip.foil else Finish.PLAIN, _answer(read_photo(path), clip)
-        tally[truth][reading.finish] += 1
-        if reading.finish is not truth:
-            console.print(f"seed {clip.seed}, {truth}: {reading.reason} at {reading.score:.3f}")
-    table = Table("Simulated clips", *Finish)
-    for truth, answers in tally.items():
-        table.add_row(truth, *(str(answers[each]) for each in Finish))
+    tally: dict[tuple[str, Finish], Counter[Finish]] = defaultdict(Counter)
+    for path, clip in track(_cases(count, first_seed, tuning), "Tilting", count, console=console):
+        truth = Finish.HOLO if clip.foil else Finish.PLAIN
+        for when, reading in _answers(read_photo(path), clip).items():
+            tally[when, truth][reading.finish] += 1
+            if reading.finish is not truth:
+                console.print(f"seed {clip.seed}, {truth}, {when}: {reading.reason} at {reading.score:.1f}")
+    table = Table("Answer", "Simulated clips", *Finish)
+    for row, answers in sorted(tally.items()):
+        table.add_row(*row, *(str(answers[each]) for each in Finish))
     return table
 
 
@@ -100,7 +105,7 @@ def _speed() -> Table:
 def main(quick: bool, tuning: bool) -> None:
     cv2.setNumThreads(1)
     console = Console()
-    console.print(_accuracy(24 if quick else 216, 0 if tuning else 20_000, tuning, console))
+    console.print(_accuracy(24 if quick else 216, 0 if tuning else 30_000, tuning, console))
     console.print(_speed())
 
 

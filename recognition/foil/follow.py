@@ -7,7 +7,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from recognition.foil.views import grey_of
+from recognition.foil.design import grey_of
 from recognition.geometry import Quad, as_quad, centre, clip_box, flatten, rectangle, sides_px, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
@@ -113,9 +113,8 @@ class Follower:
         # From the frame to the reference, so that two copies do not spoil each other's ratio test.
         pairs = cv2.BFMatcher().knnMatch(descriptors, self._descriptors, 2)
         on_card = np.array([self._keypoints[best.trainIdx].pt for best, _ in pairs], np.float32)
-        seen = (
-            np.array([each.pt for each in keypoints], np.float32) + np.array((left, top), np.float32) + 0.5
-        ) / scale - 0.5
+        seen = np.array([each.pt for each in keypoints], np.float32)
+        seen[:] = (seen + np.array((left, top)) + 0.5) / scale - 0.5
         for ratio, estimate in _MATCHINGS:
             clear = [best.distance < ratio * second.distance for best, second in pairs]
             fit = partial(estimate, ransacReprojThreshold=5 / scale, maxIters=5000)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 
+GAMMA = 2.2  # of a camera's tone curve
 WHITE = np.ones(3, np.float32)
 _TURNS = np.arange(3) / 3 - np.arange(24)[:, None] / 24
 _DIRECTIONS = (np.sqrt(2 / 3) * np.cos(2 * np.pi * _TURNS)).astype(np.float32)
@@ -22,10 +23,9 @@ _LAMPS = np.array(
 )
 _SCREENS = np.array([each for each in itertools.product((0.15, 0.45, 0.72, 1), repeat=3) if max(each) == 1], np.float32)
 _NUDGES = np.concatenate([np.zeros((1, 3)), np.eye(3), -np.eye(3)], dtype=np.float32)
-_GAMMA = 2.2
 _BENDS = (0.04, 0.2, 0.8)  # amounts of light, as shares of white, that trace its path under the camera's tone curve
 _CLIPPED_HIGH, _CLIPPED_LOW = (-0.05, 0.35), (-0.025,)  # a clipped channel's true value, over its reading
-_TRIAL_SAMPLES = 1000
+_TRIAL_SAMPLES = 700
 
 
 def total(colours: Floats) -> Floats:
@@ -56,8 +56,9 @@ def least_reach(colours: Floats, clipped: Flags) -> Floats:
 def lit_reach(inks: Floats, lights: Floats) -> Floats:
     """Directions × lights × inks: the hull of each ink under any amount of each light."""
     hulls = np.maximum(reach(inks)[:, None], reach(lights)[..., None])
+    linear_inks, linear_lights = inks**GAMMA, lights[:, None] ** GAMMA
     for amount in _BENDS:
-        hulls = np.maximum(hulls, reach((inks**_GAMMA + amount * lights[:, None] ** _GAMMA) ** (1 / _GAMMA)))
+        hulls = np.maximum(hulls, reach((linear_inks + amount * linear_lights) ** (1 / GAMMA)))
     return np.asarray(hulls, np.float32)
 
 

@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from recognition.geometry import Quad, rectangle
+from recognition.geometry import Quad, rectangle, width_px
 from recognition.types import CARD_SIZE_PX
 
 _Numbers = NDArray[np.float64]
 
 _FOCAL_LENGTHS = np.geomspace(0.3, 6, 31)  # in long sides of the frame: from a fisheye to a cropped zoom
 _USUAL_FOCAL_LENGTH = 0.9
-_SHORT_FOCAL_LENGTH = 0.42  # a view 100° wide
+_HELD_AT_WIDTHS = 4  # card widths, or 25 cm: the distance that is assumed when the proportions show no lens
+_CLEARLY_WORSE = 1.2  # times the misfit; more than jitter makes of it
 _LONG_FOCAL_LENGTH = 3  # beyond it, perspective is too weak to measure a tilt by
 _SHAPE_NOISE = 0.001  # tracking jitter in the card's proportions; the usual lens wins unless another beats it by this
 _SQUARE_ON_DEG = 9.5  # a squeeze of 1.4%, which jitter and a badly cut reference can give
@@ -30,8 +31,9 @@ def tilt_angles(outlines: Sequence[Quad], frame_size: tuple[int, int]) -> _Numbe
         return np.zeros(len(outlines))
     centred = ((np.array(outlines) - np.array(frame_size) / 2) / max(frame_size)).astype(np.float32)
     angles, focal_length = _by_perspective(centred)
-    seesaw = _by_squeeze(centred)
-    little_perspective = focal_length > _LONG_FOCAL_LENGTH or np.ptp(angles) < 0.75 * np.abs(seesaw).max()
+    slants = _slants(centred)
+    seesaw = _seesaw(slants) if _travel(centred) < _MAX_TRAVEL else np.zeros(len(slants))
+    little_perspective = focal_length > _LONG_FOCAL_LENGTH or np.ptp(angles) < 0.8 * np.ptp(slants)
     return seesaw if little_perspective and np.ptp(seesaw) > np.ptp(angles) else angles
 
 
@@ -45,9 +47,10 @@ def _by_perspective(outlines: Quad) -> tuple[_Numbers, float]:
     stretch = np.log(across_length / down_length)
     shear = (across * down).sum(axis=2) / (across_length * down_length)
     oddness = _SHAPE_NOISE * np.log(_FOCAL_LENGTHS / _USUAL_FOCAL_LENGTH)
-    best = np.argmin(stretch.var(axis=1) + shear.var(axis=1) + oddness**2)
-    if _FOCAL_LENGTHS[best] < _SHORT_FOCAL_LENGTH:  # no likely lens fits, so the proportions say nothing
-        best = np.argmin(np.abs(oddness))
+    misfit = stretch.var(axis=1) + shear.var(axis=1)
+    best = np.argmin(misfit + oddness**2)
+    if misfit[0] < _CLEARLY_WORSE * misfit[best]:  # a fisheye does as well, so the proportions say nothing
+        best = np.argmin(np.abs(_FOCAL_LENGTHS - _HELD_AT_WIDTHS * _width(outlines)))
     normals = np.cross(across[best], down[best])
     normals = _steadied(normals / np.linalg.norm(normals, axis=1, keepdims=True))
     offsets = normals - normals.mean(axis=0)
@@ -55,21 +58,29 @@ def _by_perspective(outlines: Quad) -> tuple[_Numbers, float]:
     return np.degrees(np.arcsin(np.clip(offsets @ direction, -1, 1))), float(_FOCAL_LENGTHS[best])
 
 
-def _by_squeeze(outlines: Quad) -> _Numbers:
-    """From afar, a tilted card only looks narrower, whichever way it leans.
-
-    It is taken to change sides each time that it passes square on. All angles are 0 unless it clearly does pass.
-    """
+def _slants(outlines: Quad) -> _Numbers:
+    """From afar, a tilted card only looks narrower, whichever way it leans."""
     top_left, top_right, bottom_right, bottom_left = outlines.transpose(1, 0, 2).astype(np.float64)
     across = (top_right - top_left + bottom_right - bottom_left) / 2
     down = (bottom_left - top_left + bottom_right - top_right) / 2
     scales = np.linalg.svd(np.stack([across, down], axis=2) / CARD_SIZE_PX, compute_uv=False)
-    slants = _steadied(np.degrees(np.arccos(scales[:, 1] / scales[:, 0])))
-    travel = np.ptp(outlines.mean(axis=1), axis=0).max() / np.linalg.norm(across, axis=1).mean()
+    return _steadied(np.degrees(np.arccos(scales[:, 1] / scales[:, 0])))
+
+
+def _travel(outlines: Quad) -> float:
+    return float(np.ptp(outlines.mean(axis=1), axis=0).max() / _width(outlines))
+
+
+def _width(outlines: Quad) -> float:
+    return float(np.mean([width_px(outline) for outline in outlines]))
+
+
+def _seesaw(slants: _Numbers) -> _Numbers:
+    """The card is taken to change sides each time that it passes square on. All angles are 0 unless it clearly does."""
     square_on = slants < max(_SQUARE_ON_DEG, 0.6 * slants.max())
-    if travel > _MAX_TRAVEL or slants.max() < _CLEAR_SLANT_DEG or not square_on.any():
-        return np.zeros(len(outlines))
-    angles, side, leaning = np.zeros(len(outlines)), 1, False
+    angles, side, leaning = np.zeros(len(slants)), 1, False
+    if not square_on.any():
+        return angles
     for index, slant in enumerate(slants):
         if square_on[index]:
             leaning = False

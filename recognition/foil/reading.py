@@ -52,7 +52,7 @@ class FoilReading:
 
     finish: Finish
     reason: Reason
-    score: float = 0.0  # colour change that light does not explain, as a share of full scale
+    score: float = 0.0  # the signs of foil together, on their scale
     tilt_deg: float = 0.0  # between the two most different poses
     foil_map: Image | None = None
     loop: tuple[Image, ...] = ()

@@ -5,22 +5,23 @@ import math
 import cv2
 import numpy as np
 
-from recognition.foil.colour import colour_change
+from recognition.foil.design import Design
 from recognition.foil.evidence import paint_foil
 from recognition.foil.follow import Follower
 from recognition.foil.pose import tilt_angles
 from recognition.foil.reading import Finish, FoilReading, Hint, Reason, TiltProgress
-from recognition.foil.verdict import Calibration, foil_marks, judge, picture_fault, score_of
+from recognition.foil.signs import signs_of
+from recognition.foil.verdict import Calibration, judge, picture_fault
 from recognition.foil.views import View, cells_of, view_of
 from recognition.geometry import Quad, flatten, width_px
 from recognition.types import CARD_SIZE_PX, Frame, Image, Point
 
 SWAPPED_AFTER_S = 1.5  # out of sight for this long, the card that comes back may be another copy
 CLOSE_UP_SIZE = (2 * CARD_SIZE_PX[0], 2 * CARD_SIZE_PX[1])
-_NEEDED_TILT_DEG = 19  # end to end. Simulated tilts of ±15° measure over 24°, and ±4° under 13°
+_NEEDED_TILT_DEG = 19  # end to end. Simulated tilts of ±15° measure over 24°, and ±3° under 14°
 _NEEDED_VIEWS = 12
 _NEEDED_S = 2
-_FOLLOW_THROUGH_S = 0.3  # the swing goes on after the meter is full, and foil may flash only at its end
+_FOLLOW_THROUGH_S = 0.25  # the swing goes on after the meter is full, and foil may flash only at its end
 _MIN_WIDTH_PX = 70  # narrower, and a video's colour has fewer samples than the grid has cells
 _VIEW_EVERY_S = 0.06
 _MAX_VIEWS = 48
@@ -37,7 +38,7 @@ class TiltTest:
     def __init__(self, reference: Image, near: Point | None = None, calibration: Calibration | None = None) -> None:
         self.outline: Quad | None = None  # in the frame that was added last; None too if that came too soon to look at
         self._reference = np.asarray(cv2.resize(reference, CARD_SIZE_PX, interpolation=cv2.INTER_AREA), np.uint8)
-        self._follower = Follower(self._reference, near)
+        self._design, self._follower = Design(self._reference), Follower(self._reference, near)
         self._limits = calibration or Calibration()
         self._frame_size = (0, 0)
         self._followed_at = self._seen_at = -math.inf
@@ -56,17 +57,19 @@ class TiltTest:
         if not self._views:
             reason = Reason.TWO_COPIES if self._follower.torn_between_copies else Reason.NOT_FOUND
             return FoilReading(Finish.UNSURE, Reason.TOO_SMALL if self._too_small else reason)
-        cells = cells_of(self._views, self._reference)
+        by_tilt = [self._views[index] for index in np.argsort(self._angles)]
+        cells = cells_of(by_tilt, self._design)
         fault = picture_fault(cells) or self._motion_fault()
         score, foil = 0.0, np.zeros(cells.hidden.shape[1:], np.float32)
         if fault:
             reason = fault
         else:
-            change = colour_change(cells)
-            reason, score = judge(cells, change, self._limits), score_of(change)
+            signs = signs_of(cells)
+            reason, score = judge(cells, signs, self._limits), signs.score
             if reason is not Reason.COLOURS_STEADY:
-                foil = foil_marks(change, self._limits)
-        by_tilt = np.argsort(self._angles)
+                foil = np.interp(signs.foil, (self._limits.plain_below, self._limits.holo_above), (0, 1)).astype(
+                    np.float32
+                )
         picks = np.linspace(0, len(by_tilt) - 1, min(_LOOP_VIEWS, len(by_tilt))).round().astype(int)
         return FoilReading(
             _FINISHES.get(reason, Finish.UNSURE),
@@ -74,7 +77,7 @@ class TiltTest:
             score,
             self._tilt_deg(),
             paint_foil(self._sharpest, foil),
-            tuple(self._views[index].picture for index in by_tilt[picks]),
+            tuple(by_tilt[index].picture for index in picks),
             self._sharpest,
             self._sharpest_width_px,
         )
@@ -111,7 +114,7 @@ class TiltTest:
         if len(self._views) == _MAX_VIEWS:
             # The view that adds least goes, so that a long wait does not crowd out the tilt.
             del self._views[1 + int(np.argmin(np.abs(np.diff(self._angles[:-1])) + np.abs(np.diff(self._angles[1:]))))]
-        view = view_of(frame.image, outline)
+        view = view_of(frame.image, outline, self._design)
         self._views.append(view)
         self._angles = tilt_angles([each.outline for each in self._views], size)
         edges = cv2.Laplacian(cv2.cvtColor(view.picture, cv2.COLOR_BGR2GRAY), cv2.CV_16S, ksize=3)

@@ -69,7 +69,7 @@ def read_stamp(card_picture: Image, width_px: float, place: StampPlace) -> Stamp
 def _enlarged(card_picture: Image, place: StampPlace) -> Image:
     scale = np.divide(card_picture.shape[1::-1], CARD_SIZE_PX)
     side = max(1, round(1.8 * max(place.mark.shape) * scale[0]))
-    around = cv2.getRectSubPix(card_picture, (side, side), (place.middle * scale).tolist())
+    around = cv2.getRectSubPix(card_picture, (side, side), (scale * place.middle).tolist())
     return np.asarray(cv2.resize(around, (_ENLARGED_PX, _ENLARGED_PX), interpolation=cv2.INTER_CUBIC), np.uint8)
 
 

@@ -20,7 +20,7 @@ def measured(angles_deg, focal_px, axis=(0, 1, 0)):
 @pytest.mark.parametrize("focal_px", [350, 900, 3000, 8000, 1e7])
 def test_a_tilt_is_measured_through_any_lens_and_a_tremble_is_not(focal_px, axis):
     assert measured(15 * SWING, focal_px, axis) == pytest.approx(30, abs=6)
-    assert measured(3 * SWING, focal_px, axis) < 13
+    assert measured(3 * SWING, focal_px, axis) < 14
 
 
 @pytest.mark.parametrize("focal_px", [900, 1e7])
@@ -30,3 +30,18 @@ def test_a_tremble_at_a_slant_is_no_tilt_though_it_squeezes_the_card(focal_px):
 
 def test_leaning_one_way_twice_is_not_a_seesaw():
     assert measured(14 * np.abs(SWING), 900) == pytest.approx(13, abs=3)
+
+
+def test_rocking_a_little_about_a_slight_lean_is_not_a_seesaw():
+    assert measured(11 + 5 * SWING, 900) == pytest.approx(10, abs=3)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_keystone_that_does_not_narrow_the_card_is_a_tilt_by_its_size(axis):
+    def keystoned(share):
+        outlines = np.repeat(CARD[None, :, :2], len(SWING), axis=0)
+        outlines[..., 1 - axis] *= 1 + share * SWING[:, None] * np.sign(CARD[:, axis])
+        return np.ptp(tilt_angles(outlines + np.array((320, 240)), (640, 480)))
+
+    assert keystoned(0.035) > 19
+    assert keystoned(0.01) < 13

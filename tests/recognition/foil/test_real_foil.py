@@ -2,8 +2,10 @@ import cv2
 import numpy as np
 
 from recognition.foil import Calibration
-from recognition.foil.colour import colour_change
+from recognition.foil.design import Design
+from recognition.foil.signs import signs_of
 from recognition.foil.views import cells_of, view_of
+from recognition.geometry import flatten
 
 
 def blue_cover(image):
@@ -15,15 +17,15 @@ def blue_cover(image):
 
 
 def test_a_real_sticker_is_foil_and_the_cover_around_it_is_plain(shared):
-    video, views = cv2.VideoCapture(str(shared / "foil" / "sticker-on-plain-cover.mp4")), []
+    video, images = cv2.VideoCapture(str(shared / "foil" / "sticker-on-plain-cover.mp4")), []
     for index in range(360):
         video.grab()
         if index % 12 == 0:
-            image = cv2.resize(video.retrieve()[1], (960, 540), interpolation=cv2.INTER_AREA)
-            views.append(view_of(image, blue_cover(image)))
+            images.append(cv2.resize(video.retrieve()[1], (960, 540), interpolation=cv2.INTER_AREA))
     video.release()
-    cells = cells_of(views, views[0].picture)
-    foil = colour_change(cells).foil
+    design = Design(flatten(images[0], blue_cover(images[0])))
+    cells = cells_of([view_of(image, blue_cover(image), design) for image in images], design)
+    foil = signs_of(cells).foil
     sticker = np.median(cells.colours[..., 2], axis=0) > 0.25  # the cover has no red
     cover = cv2.dilate(sticker.astype(np.uint8), np.ones((5, 5), np.uint8)) == 0
 

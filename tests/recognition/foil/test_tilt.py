@@ -34,8 +34,9 @@ ART_FOIL = short_clip(Foil(Area.ART, Pattern.BANDS, Blend.ADD))
         short_clip(Foil(Area.WHOLE, Pattern.SPARKLE, Blend.MULTIPLY), Trouble.GLARE, Trouble.DRIFT),
         short_clip(Foil(Area.FRAME, Pattern.SWEEP, Blend.MIX), Trouble.THUMB),
         short_clip(Foil(Area.FRAME, Pattern.SWEEP, Blend.ADD, 0.15)),
+        short_clip(Foil(Area.FRAME, Pattern.SPARKLE, Blend.MIX, 0.15), fps=15),
     ],
-    ids=["art", "whole", "frame", "faint frame"],
+    ids=["art", "whole", "frame", "faint frame", "faint sparkle on the frame"],
 )
 def test_foil_is_seen_wherever_it_is(clip):
     assert reading_of(clip).finish is Finish.HOLO
@@ -56,10 +57,7 @@ def test_a_plain_card_is_plain_through_troubles(troubles):
 
 
 def test_a_plain_card_in_a_glossy_sleeve_under_two_lamps_is_never_holo():
-    assert reading_of(short_clip(None, Trouble.GLARE, Trouble.WARM_LAMP)).reason in (
-        Reason.COLOURS_STEADY,
-        Reason.FAINT,
-    )
+    assert reading_of(short_clip(None, Trouble.GLARE, Trouble.WARM_LAMP)).finish is Finish.PLAIN
 
 
 def test_a_reflected_screen_of_many_colours_is_never_holo():
@@ -73,16 +71,32 @@ def test_a_reflected_screen_of_many_colours_is_never_holo():
     assert watch(frames).reason in (Reason.FAINT, Reason.COVERED)
 
 
-def test_a_picture_that_only_turns_its_hue_is_never_plain():
-    def frames():
-        for index in range(16):
-            swing, face = np.sin(index / 2.2), cv2.cvtColor(design().astype(np.float32), cv2.COLOR_BGR2HSV)
-            face[50:230, 30:285, 0] = (face[50:230, 30:285, 0] + 25 * swing) % 360
-            picture = cv2.cvtColor(face, cv2.COLOR_HSV2BGR).clip(0, 255).astype(np.uint8)
-            narrower = 0.5 * np.cos(np.radians(20 * swing))
-            yield Frame(cv2.warpAffine(picture, np.array([(narrower, 0, 40), (0, 0.5, 30)]), (240, 280)), index / 8)
+def tipped(face_at):
+    """The face for each swing from -1 to 1, seen from afar."""
+    for index in range(16):
+        swing = np.sin(index / 2.2)
+        picture, narrower = face_at(swing).clip(0, 255).astype(np.uint8), 0.5 * np.cos(np.radians(20 * swing))
+        yield Frame(cv2.warpAffine(picture, np.array([(narrower, 0, 40), (0, 0.5, 30)]), (240, 280)), index / 8)
 
-    assert watch(frames()).reason in (Reason.COLOURS_CHANGED, Reason.FAINT)
+
+@pytest.mark.parametrize("part", [np.s_[50:230, 30:285], np.s_[60:100, 40:90]], ids=["window", "spot"])
+def test_a_picture_that_only_turns_its_hue_is_never_plain(part):
+    printed = cv2.rectangle(design().copy(), (40, 60), (90, 100), (60, 130, 220), -1)
+
+    def turned(swing):
+        face = cv2.cvtColor(printed.astype(np.float32), cv2.COLOR_BGR2HSV)
+        face[*part, 0] = (face[*part, 0] + 20 * swing) % 360
+        return cv2.cvtColor(face, cv2.COLOR_HSV2BGR)
+
+    assert watch(tipped(turned), printed).reason in (Reason.COLOURS_CHANGED, Reason.FAINT)
+
+
+def test_a_warm_glare_that_nearly_covers_the_print_is_no_foil():
+    def dazzled(swing):
+        cover = 0.85 * np.exp(-((np.linspace(-1, 1, 315)[:, None] - swing) ** 2) / 0.15)
+        return design() * (1 - cover) + cover * (140, 205, 255)
+
+    assert watch(tipped(dazzled)).finish is Finish.PLAIN
 
 
 def test_the_room_in_a_references_margin_is_not_a_foil_frame():
@@ -202,18 +216,18 @@ class TestCalibration:
     def scoring(score, reason=Reason.FAINT):
         return FoilReading(Finish.UNSURE, reason, score)
 
-    @pytest.mark.parametrize(("holo", "plain"), [(0.016, 0.002), (0.2, 0.003), (0.1, 0.04), (0.015, 0.006)])
+    @pytest.mark.parametrize(("holo", "plain"), [(2.1, 0.2), (20, 0.3), (10, 4), (2, 0.8)])
     def test_it_tells_the_households_own_two_cards_apart(self, holo, plain):
         limits = calibrate(self.scoring(holo), self.scoring(plain))
         assert plain < limits.plain_below < limits.holo_above < holo
 
-    @pytest.mark.parametrize(("holo", "plain"), [(0.004, 0.001), (0.05, 0.04), (0.003, 0.1)])
+    @pytest.mark.parametrize(("holo", "plain"), [(1.4, 0.1), (5, 4), (0.3, 10)])
     def test_cards_that_look_alike_or_were_swapped_give_none(self, holo, plain):
         assert calibrate(self.scoring(holo), self.scoring(plain)) is None
 
     def test_a_card_that_was_not_measured_gives_none(self):
-        assert calibrate(self.scoring(0.1), self.scoring(0, Reason.TOO_LITTLE_TILT)) is None
+        assert calibrate(self.scoring(10), self.scoring(0, Reason.TOO_LITTLE_TILT)) is None
 
     def test_its_limits_decide(self):
-        strict = calibrate(self.scoring(2), self.scoring(0.5))
+        strict = calibrate(self.scoring(400), self.scoring(100))
         assert watch(tilt_frames(design(), ART_FOIL), calibration=strict).finish is not Finish.HOLO
