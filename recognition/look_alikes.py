@@ -8,15 +8,17 @@ import numpy as np
 
 from recognition.align import align
 from recognition.appearance import PICTURE_SIZE_PX, Appearance
-from recognition.cells import PICTURE, Mask, pooled
+from recognition.cells import GRID, PICTURE, Mask, pooled
 from recognition.compare import Comparison, compare, detail, prepared
 from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 
-# Each was set between right cards and untaught twins, in simulated plays kept for tuning.
-_MIN_NUMBERS_SEEN = 0.15  # about one number of the four
-_MAX_NUMBERS_DIFFERENCE = 0.62
-_MAX_NUMBERS_MISMATCH = 0.032  # on average, with all in view; the closest of 1,080 twins had 0.038
+# Together these stop all of 2,280 untaught twins in simulated plays kept for tuning, most of them partly covered.
+_MIN_NUMBERS_SEEN = {80: 0.3, 120: 0.15, 160: 0.15}  # by working width: one number of the four, or two when small
+_MAX_NUMBERS_DIFFERENCE = 0.7
+_MAX_NUMBERS_MISMATCH = 0.036  # on average, with all of them in view
+_MAX_NUMBERS_OVER_WORDS = 1.2  # the words beside them show how much mismatch is the camera's
+_LOWER_HALF = np.arange(GRID[1])[:, None] >= 30
 _MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
 
 
@@ -49,11 +51,14 @@ def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
     if numbers is None or not (seen.weight * numbers).any():
         return True
     printed = seen.weight * numbers
-    plain, clear = (seen.plain * numbers).sum() / printed.sum(), printed * ~seen.hidden
-    if clear.sum() < _MIN_NUMBERS_SEEN * printed.sum() or seen.difference(numbers) > _MAX_NUMBERS_DIFFERENCE:
+    clear, words = printed * ~seen.hidden, seen.weight * (_LOWER_HALF & ~numbers & seen.agrees & ~seen.hidden)
+    if clear.sum() < _MIN_NUMBERS_SEEN[seen.width_px] * printed.sum():
         return False
+    mismatch, usual = ((seen.mismatch * each).sum() / (each.sum() + 1e-3) for each in (clear, words))
     # The fewer digits show, the likelier that other ones look much the same.
-    return bool(np.average(seen.mismatch, weights=clear) < _MAX_NUMBERS_MISMATCH * plain)
+    plain = (seen.plain * numbers).sum() / printed.sum()
+    allowed = min(_MAX_NUMBERS_MISMATCH * plain, _MAX_NUMBERS_OVER_WORDS * (usual + 0.003) * plain**0.5)
+    return bool(mismatch < allowed and seen.difference(numbers) < _MAX_NUMBERS_DIFFERENCE)
 
 
 @lru_cache(256)

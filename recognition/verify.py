@@ -55,7 +55,8 @@ def verify(image: Image, quad: Quad, view: View, library: Library) -> Verdict:
     """`quad` must be aligned already."""
     seen = compare(image, quad, view.appearance)
     difference = _without_stamp(seen).difference(_STRICTNESS)
-    if seen.share(PICTURE) > _MIN_PICTURE_AGREEMENT and _MAX_DIFFERENCE < difference < 4:
+    # On a small card a curl is under a pixel, and smoothing it out would only pull other digits into place.
+    if seen.width_px > 80 and seen.share(PICTURE) > _MIN_PICTURE_AGREEMENT and _MAX_DIFFERENCE < difference < 4:
         flattened = compare(image, quad, view.appearance, bent=True)
         if (less := _without_stamp(flattened).difference(_STRICTNESS)) < difference:
             seen, difference = flattened, less

@@ -84,11 +84,12 @@ def test_two_designs_are_a_question_while_what_tells_them_apart_is_covered():
     assert {guess.card_id for guess in card.guesses} == {"own", "twin"}
 
 
-def test_where_a_set_reuses_pictures_any_card_of_it_must_show_its_numbers():
-    twins = {"one": made_up_card(2, 1, 1, 1), "other": made_up_card(2, 1, 1, 9)}
-    single = made_up_card(2, 5, 5, 5)
+@pytest.mark.parametrize("layout", [2, 200, 202])
+def test_where_a_set_reuses_pictures_any_card_of_it_must_show_its_numbers(layout):
+    twins = {str(numbers): made_up_card(layout, layout + 50, layout + 50, numbers) for numbers in (1, 9)}
+    single = cartoon(layout, layout)
     covered = single.copy()
-    covered[255:, 185:] = (96, 134, 188)
+    covered[245:, 185:] = (96, 134, 188)
     assert ids(identify(photo((covered, LEFT)), library_of({"single": single}))) == ["single"]
     scene = photo((covered, LEFT), (single, RIGHT))
     assert ids(identify(scene, library_of({"single": single, **twins}))) == [None, "single"]
