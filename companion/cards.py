@@ -78,6 +78,23 @@ class Copy:
         return self.card.id == other.card.id and {self.finish.holo, other.finish.holo} != {True, False}
 
 
+def filled(finish: Finish, known: Finish) -> Finish:
+    """`finish`, with what is unchecked in it taken from `known`."""
+    return Finish(
+        known.holo if finish.holo is None else finish.holo,
+        known.first_edition if finish.first_edition is None else finish.first_edition,
+    )
+
+
+def as_designed(copy: Copy) -> Copy:
+    return Copy(copy.card, filled(Finish(holo=True), copy.finish)) if copy.card.holo_only else copy
+
+
+def may_match(one: Finish, other: Finish) -> bool:
+    """Whether nothing that was checked tells them apart."""
+    return filled(one, other) == filled(other, one)
+
+
 STARTER_SET = "Starter"
 TIERS = range(10**6)
 

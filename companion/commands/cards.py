@@ -10,7 +10,7 @@ from rich.console import Console
 from companion.cards import STARTER_SET
 from companion.errors import UserError
 from companion.gamefile.cards import card_to_json
-from companion.importing.export import cards_of_set, export_csv, export_set_file
+from companion.importing.export import export_csv, export_set_file
 from companion.importing.limits import MAX_SET_FILE_BYTES, refuse_past
 from companion.importing.plan import Change, apply_import, plan_import
 from companion.importing.setfile import SET_FILE_SUFFIX
@@ -59,7 +59,7 @@ def _export(file: Path | None, set_name: str, as_json: bool) -> None:
         catalogue = Catalogue(database)
         if slug(set_name) == slug(STARTER_SET):
             ensure_starter(catalogue)
-        cards = cards_of_set(set_name, catalogue)
+        cards = catalogue.cards(catalogue.known_set(set_name))
         if file and writer:
             file.write_bytes(writer(set_name, catalogue))
             click.echo(f"Cards exported to {file}: {len(cards)}.", err=as_json)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from companion.cards import Card, Category, Stat
+from companion.cards import Category, Stat
 from companion.importing.columns import Detail
 from companion.importing.incoming import Contents, Incoming
 from companion.importing.setfile import write_set_file
@@ -15,15 +15,11 @@ from companion.storage.catalogue import Catalogue
 _STAT_HEADERS = ("Weight (kg)", "Speed (km/h)", "Lifespan (years)", "Population")
 
 
-def cards_of_set(set_name: str, catalogue: Catalogue) -> list[Card]:
-    return catalogue.cards(catalogue.known_set(set_name))
-
-
 def export_csv(set_name: str, catalogue: Catalogue) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["Name", *_STAT_HEADERS, *Detail])
-    for card in cards_of_set(set_name, catalogue):
+    for card in catalogue.cards(catalogue.known_set(set_name)):
         details = {
             Detail.EARTH: "yes" if card.earth else "",
             Detail.TIER: card.tier,
@@ -38,7 +34,7 @@ def export_csv(set_name: str, catalogue: Catalogue) -> bytes:
 
 def export_set_file(set_name: str, catalogue: Catalogue) -> bytes:
     with catalogue.database.transaction():  # one moment's view, even while cards are being taught
-        cards = cards_of_set(set_name, catalogue)
+        cards = catalogue.cards(catalogue.known_set(set_name))
         entries = tuple(
             Incoming(
                 card,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from companion.cards import Card, Copy, Finish
+from companion.cards import Card, Copy, Finish, as_designed, filled
 from companion.referee.events import Fault
 from companion.referee.setup import Mode
 from companion.referee.state import Game
@@ -17,23 +17,6 @@ class PlayedDeck:
     @property
     def unseen(self) -> int:
         return max(0, self.size - len(self.copies))
-
-
-def filled(finish: Finish, known: Finish) -> Finish:
-    """`finish`, with what is unchecked in it taken from `known`."""
-    return Finish(
-        known.holo if finish.holo is None else finish.holo,
-        known.first_edition if finish.first_edition is None else finish.first_edition,
-    )
-
-
-def as_designed(copy: Copy) -> Copy:
-    return Copy(copy.card, filled(Finish(holo=True), copy.finish)) if copy.card.holo_only else copy
-
-
-def may_match(one: Finish, other: Finish) -> bool:
-    """Whether nothing that was checked tells them apart."""
-    return filled(one, other) == filled(other, one)
 
 
 def shown_by(game: Game, seat: int) -> list[Copy]:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from companion.cards import Card, Copy
+from companion.cards import Card, Copy, filled, may_match
 from companion.referee.events import Ending
-from companion.referee.played import PlayedDeck, filled, may_match, played_deck, possible_twins
+from companion.referee.played import PlayedDeck, played_deck, possible_twins
 from companion.referee.rarity import Held, LeastRare, least_rare
 from companion.referee.setup import PrizeRule
 from companion.referee.state import Game

@@ -5,6 +5,6 @@ from companion.seating.overhead import Seating
 from companion.seating.show import ShowSeating
 from companion.seating.sight import SeatSight, SeatState
 from companion.seating.tokens import TokenReader
-from companion.seating.zones import Zone
+from companion.seating.zones import Zone, seat_zones
 
-__all__ = ["SeatSight", "SeatState", "Seating", "ShowSeating", "TokenReader", "Zone", "ZoneFinder"]
+__all__ = ["SeatSight", "SeatState", "Seating", "ShowSeating", "TokenReader", "Zone", "ZoneFinder", "seat_zones"]

@@ -8,9 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from companion.seating import seat_zones
 from companion.simulation.camera import Lens, photograph
 from companion.simulation.props import Pose
-from companion.simulation.stage import Prop, Stage, seat_players, seat_zones
+from companion.simulation.stage import Prop, Stage, seat_players
 from companion.simulation.surfaces import Surface, table_top
 from recognition.photos import to_jpeg
 from recognition.types import Frame, Image

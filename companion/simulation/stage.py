@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from companion.seating import Zone
+from companion.seating import seat_zones
 from companion.simulation.props import SKINS, SLEEVES, Colour, Hand, Pose, draw_card, draw_hand
 from recognition.types import Image, Point
 
@@ -117,18 +117,6 @@ class Stage:
         while -margin < centre[0] < width + margin and -margin < centre[1] < height + margin:
             centre = _step(centre, player.turn_deg, margin / 4)
         return replace(pose, centre=centre, turn_deg=pose.turn_deg + 14)
-
-
-def seat_zones(seats: int) -> dict[int, Zone]:
-    """Two players face each other from the sides. More sit in two rows, clockwise, with the middle left free."""
-    if seats <= 2:
-        boxes = [(0.07, 0.2, 0.37, 0.8), (0.63, 0.2, 0.93, 0.8)][:seats]
-    else:
-        top = np.linspace(0.03, 0.97, seats // 2 + seats % 2 + 1).tolist()
-        bottom = np.linspace(0.97, 0.03, seats // 2 + 1).tolist()
-        boxes = [(a + 0.005, 0.02, b - 0.005, 0.39) for a, b in pairwise(top)]
-        boxes += [(b + 0.005, 0.61, a - 0.005, 0.98) for a, b in pairwise(bottom)]
-    return {seat: ((a, b), (c, b), (c, d), (a, d)) for seat, (a, b, c, d) in enumerate(boxes)}
 
 
 def seat_players(seats: int, size: tuple[int, int]) -> list[Player]:

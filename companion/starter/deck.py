@@ -47,13 +47,6 @@ def starter_entry(card_id: str) -> StarterEntry | None:
     return next((entry for entry in starter_entries() if entry.card.id == card_id), None)
 
 
-def starter_marker(card_id: str) -> int:
-    entry = starter_entry(card_id)
-    if entry is None:
-        raise KeyError(card_id)
-    return entry.marker
-
-
 def _card(row: dict[str, str]) -> Card:
     animal = slug(row["name"])
     weight, speed, lifespan, population = (_stat(row[category]) for category in Category)

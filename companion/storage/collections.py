@@ -5,9 +5,8 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from companion.cards import Card, Copy, Finish
+from companion.cards import Card, Copy, Finish, as_designed, filled, may_match
 from companion.errors import UserError
-from companion.referee.played import as_designed, filled, may_match
 from companion.storage.catalogue import Catalogue, slug
 from companion.storage.database import Database
 

@@ -4,9 +4,8 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import datetime
 
-from companion.cards import Card, Copy, Finish
+from companion.cards import Card, Copy, Finish, filled, may_match
 from companion.errors import UserError
-from companion.referee.played import filled, may_match
 from companion.storage.catalogue import Catalogue
 from companion.storage.collections import finish_in
 from companion.storage.database import Database

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 
-from companion.cards import Card, Copy, Finish
+from companion.cards import Card, Copy, Finish, filled
 from companion.errors import UserError
-from companion.referee.played import filled, played_deck, shown_by
+from companion.referee.played import played_deck, shown_by
 from companion.referee.prize import Debt, Doubt, Evidence, NoPrize, debts, no_prize
 from companion.storage.catalogue import Catalogue
 from companion.storage.collections import Collections, finish_in

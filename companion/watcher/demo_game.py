@@ -6,10 +6,10 @@ from companion.cards import STARTER_SET, Card, Category
 from companion.printing.tokens import token_picture
 from companion.referee.prompt import prompt
 from companion.referee.setup import Mode, Setup
+from companion.seating import seat_zones
 from companion.session.session import Session
 from companion.session.sitting import Sitting
 from companion.simulation.demo import Deal
-from companion.simulation.stage import seat_zones
 from companion.starter.deck import starter_cards
 from companion.storage.catalogue import Catalogue
 from companion.storage.games import Arrangement, Way

@@ -8,8 +8,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field, TypeAdapter, ValidationError
 
 from companion.errors import UserError
-from companion.seating import Zone
-from companion.simulation.stage import seat_zones
+from companion.seating import Zone, seat_zones
 from companion.watcher.auditions import Auditions
 from companion.watcher.watcher import BROWSER, NO_CAMERA
 from companion.web.access import host_name, on_this_computer, spectators_too

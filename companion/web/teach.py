@@ -16,36 +16,29 @@ from companion.teaching.confirming import Confirmation, Kinship, NamesakeError, 
 from companion.teaching.cutting import Cutout, text_codes
 from companion.teaching.layout import load_layout
 from companion.teaching.lesson import Lesson, Turn
-from companion.watcher.tasks import HeldUpCards
 from companion.web import seats
 from companion.web.card_form import FINISHES, sent_answers, sent_codes, sent_finish
 from companion.web.forms import stay
 from companion.web.household import Household, household
 from companion.web.live import live_page
 from companion.web.pictures import card_picture
+from companion.web.showing import Showing
 from recognition.photos import read_photo, to_jpeg
-from recognition.scene import Scene, Track
-from recognition.types import Frame
+from recognition.scene import Track
 
 blueprint = Blueprint("teach", __name__, url_prefix="/teach")
 
 _LESSONS_SHOWN = 12  # the rest of the list moves up as these are confirmed
-_PATIENCE_S = 120  # with no card held up, after which the camera is given back
 
 
-class HeldUpToLearn(HeldUpCards):
+class HeldUpToLearn(Showing):
+    patience_s = 120
+
     def __init__(self, classroom: Classroom, clock: Callable[[], float] = time.monotonic) -> None:
-        super().__init__("learning cards", self._take)
-        self._classroom, self._clock = classroom, clock
-        self._last_card_at = clock()
+        def take(track: Track) -> None:
+            classroom.take(Cutout(track.crop, track.sighting.card_id, text_codes(track.sighting)))
 
-    def see(self, frame: Frame, scene: Scene | None) -> None:
-        super().see(frame, scene)
-        self.done = self._clock() - self._last_card_at > _PATIENCE_S
-
-    def _take(self, track: Track) -> None:
-        self._last_card_at = self._clock()
-        self._classroom.take(Cutout(track.crop, track.sighting.card_id, text_codes(track.sighting)))
+        super().__init__("learning cards", take, clock)
 
 
 def classroom_of(household: Household) -> Classroom:

@@ -9,11 +9,10 @@ import pytest
 
 from benchmarks.other_cards import DESIGNS
 from companion.printing.face import back_picture
-from companion.seating import Seating, SeatSight, SeatState
+from companion.seating import Seating, SeatSight, SeatState, seat_zones
 from companion.seating.unjudged import Unjudged
 from companion.seating.unseen import Unseen
 from companion.simulation.props import Pose, draw_card
-from companion.simulation.stage import seat_zones
 from companion.simulation.surfaces import Surface, table_top
 from recognition.identify import identify
 from recognition.library import Library

@@ -1,8 +1,7 @@
 from companion.cards import Category
 from companion.printing.tokens import token_picture
-from companion.seating import Seating, SeatState, TokenReader
+from companion.seating import Seating, SeatState, TokenReader, seat_zones
 from companion.simulation.demo import Deal, DemoTable
-from companion.simulation.stage import seat_zones
 from recognition.pipeline import Pipeline
 from tests.seating.helpers import A, B, C, library, picture
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from companion.cards import Copy, Finish
 from companion.printing.face import card_picture, reference_jpeg
 from companion.simulation.props import Pose, draw_card
-from companion.starter.deck import starter_cards, starter_marker
+from companion.starter.deck import starter_cards, starter_entry
 from companion.storage.catalogue import Binding
 from companion.storage.collections import Collections
 from companion.storage.players import Players
@@ -31,7 +31,7 @@ def known(dashboard):
     for card in cards:
         dashboard.catalogue.save(card)
         dashboard.catalogue.add_view(card.id, reference_jpeg(card))
-    dashboard.catalogue.bind(Binding(starter_marker(cards[0].id), cards[0].id, Finish(holo=True)))
+    dashboard.catalogue.bind(Binding(starter_entry(cards[0].id).marker, cards[0].id, Finish(holo=True)))
     return cards
 
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from companion.cards import STARTER_SET
 from companion.printing.face import card_picture
+from companion.seating import seat_zones
 from companion.simulation.film import Film, Style, save_video
-from companion.simulation.stage import seat_zones
 from companion.starter.deck import starter_cards
 from companion.storage.games import Arrangement, Way
 from companion.web.pairing import Role

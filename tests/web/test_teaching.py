@@ -14,9 +14,8 @@ from playwright.sync_api import expect
 from benchmarks.other_cards import DESIGNS
 from companion.cards import STARTER_SET, Category, Finish
 from companion.importing.values import read_value
-from companion.seating import SeatState
+from companion.seating import SeatState, seat_zones
 from companion.simulation.props import Pose, draw_card
-from companion.simulation.stage import seat_zones
 from companion.simulation.surfaces import Surface, table_top
 from companion.storage.catalogue import Binding
 from companion.storage.games import Arrangement, Way

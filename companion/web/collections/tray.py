@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import count
 
-from companion.cards import Copy, Finish
+from companion.cards import Copy, Finish, as_designed, filled
 from companion.errors import UserError
-from companion.referee.played import as_designed, filled
 from companion.storage.collections import Collections
 from companion.web.household import Household
 from companion.web.showing import Showing

@@ -3,10 +3,9 @@
 from flask import Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.cards import Copy
+from companion.cards import Copy, as_designed, filled
 from companion.errors import UserError
 from companion.referee.commands import AgreePrize, CheckIn
-from companion.referee.played import as_designed, filled
 from companion.referee.setup import PrizeRule
 from companion.session.sitting import Sitting
 from companion.storage.collections import LONGEST_DECK_NAME, Collections, SavedDecks
