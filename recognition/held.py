@@ -70,7 +70,7 @@ class HeldTracker:
         revised = self._revision != self._library.revision
         self._revision, self._looked_at = self._library.revision, frame.time
         likely = [*(each.sighting.card_id or "" for each in named), *likely]
-        for sighting in identify(frame.image, self._library, within=boxes or None, likely=likely):
+        for sighting in identify(frame.image, self._library, within=boxes or None, likely=likely, thorough=False):
             self._take(sighting, frame, small, revised)
         for card in self._cards:
             if card.there_at != frame.time:

@@ -24,11 +24,13 @@ def identify(
     within: Sequence[Box] | None = None,
     likely: Sequence[str] = (),
     unbound_codes: bool = True,
+    thorough: bool = True,
 ) -> list[Sighting]:
     """One sighting for each card. `within` limits the search to these boxes, and its cost to their size.
 
     `likely` cards are tried sooner and guessed first, and must pass the same checks as any other.
     Without `unbound_codes`, no time is spent on a kind of code that the library does not use.
+    Without `thorough`, a card with a broken outline is given up sooner: a video has a next frame.
     """
     boxes = [clip_box(box, image) for box in ([(0, 0, image.shape[1], image.shape[0])] if within is None else within)]
     boxes = [box for box in boxes if min(box[2:]) >= _MIN_BOX_PX]
@@ -36,7 +38,7 @@ def identify(
     outlines: list[Outline] = []
     for box in boxes:
         naming = Naming(image, library, likely)
-        found = survey(image, box, library, naming)
+        found = survey(image, box, library, naming, thorough)
         cards += [Sighting(as_corners(each.quad), each.view.card_id, NamedBy.PICTURE) for each in found.named]
         cards += [Sighting(as_corners(quad), guesses=naming.guesses(quad)) for quad in found.unknown]
         outlines += found.outlines

@@ -29,6 +29,7 @@ _MIN_LAYOUT_AGREEMENT = 0.45  # a card that agrees this much with a reference is
 _SETTLED_AGREEMENT = 0.7  # only a look-alike has more, and then the design itself was tried as well
 _SEAT_PIXELS = 510**2  # a box up to this size is taken to hold one card
 _ENLARGED_PX = 480
+_SLANT_WAYS_DEG = (0, 90, 45, 135)
 _LARGE_CARD_SHARE = 0.1  # of the picture's length; the first sweep does not overlook cards of this width
 _FRUITLESS_SPOTS = 2
 _MIN_CARD_BUSY = 0.55  # of its area; real cards have 0.6 to 1, and cloth round a small card up to 0.5
@@ -41,12 +42,12 @@ class Found:
     outlines: list[Outline]  # of anything four-sided, a blank card too
 
 
-def survey(image: Image, box: Box, library: Library, naming: Naming) -> Found:
+def survey(image: Image, box: Box, library: Library, naming: Naming, thorough: bool = True) -> Found:
     unknown, outlines = _sweep(image, box, library, naming)
-    if library.views and box[2] * box[3] > _SEAT_PIXELS:
+    if library.views and box[2] * box[3] <= _SEAT_PIXELS:
+        _look_again(image, box, library, naming, 0, _SLANT_WAYS_DEG if thorough else ())
+    elif library.views and thorough:
         _search_spots(image, box, library, naming, unknown)
-    elif library.views:
-        _look_again(image, box, library, naming, 0)
     unknown = [quad for quad in _with_layouts(image, unknown, naming) if not _is_part_of(quad, naming.named)]
     return Found(naming.named, unknown, outlines)
 
@@ -85,16 +86,16 @@ def _search_spots(image: Image, box: Box, library: Library, naming: Naming, unkn
     for spot in busy.spots([each.quad for each in naming.verdicts if _is_settled(each)]):
         named, tried = len(naming.named), len(naming.verdicts)
         _sweep(image, spot, library, naming)
-        _look_again(image, spot, library, naming, tried)
+        _look_again(image, spot, library, naming, tried, _SLANT_WAYS_DEG)
         fruitless = 0 if len(naming.named) > named else fruitless + 1
         if fruitless == _FRUITLESS_SPOTS:
             return
 
 
-def _look_again(image: Image, box: Box, library: Library, naming: Naming, tried: int) -> None:
+def _look_again(image: Image, box: Box, library: Library, naming: Naming, tried: int, slants: Sequence[int]) -> None:
     """A card with a broken outline shows its features only when enlarged, or with its slant taken out."""
     zoom = cache(lambda: Zoom(image, box, min(1.5, _ENLARGED_PX / max(box[2:]))))
-    for way in (None, 0, 90, 45, 135):
+    for way in (None, *slants):
         if any(map(_is_settled, naming.verdicts[tried:])):
             return
         naming.follow(feature_poses(zoom(), library) if way is None else unslanted_poses(zoom(), way, library))

@@ -115,17 +115,18 @@ class Tracker:
         places = places_to_search(self.busy, self.motion, self._unsearched, now.thumbnail, self._card_width_px)
         boxes = [now.box(card.quad, 1 if card.loose else 0.25) for card in due]
         boxes = join_boxes(boxes + [now.box(each.quad) for each in places])
+        thorough = any(card.looks == 1 and not card.loose for card in due)  # once for each card without a name
         # A survey is slow, so a name that has just been confirmed goes out first.
         if self._survey_at and time >= self._survey_at[0] and not any(card.evidence.named for card in unnamed):
             self._survey_at.pop(0)
             # A search of the whole frame can pass over small cards, so the last one goes piece by piece.
-            boxes = tiles(now.frame.image, 1 if self._survey_at else 2)
+            boxes, thorough = tiles(now.frame.image, 1 if self._survey_at else 2), False
         if not boxes:
             return
         for place in places:
             self._unsearched &= ~place.mask | moving
         looks = {card: card.looks for card in due}
-        for sighting, loose in self._sightings(now, boxes, places):
+        for sighting, loose in self._sightings(now, boxes, places, thorough):
             quad = now.quad(sighting)
             passing = _PASSING_NAMED_SHARE if sighting.card_id else _PASSING_SHARE
             if share(moving, filled(quad, now.thumbnail.size)) < passing:
@@ -152,9 +153,11 @@ class Tracker:
             return not card.looks
         return not card.settled and now.frame.time - card.looked_at >= _LOOK_AGAIN_S
 
-    def _sightings(self, now: Moment, boxes: list[Box], places: list[Place]) -> Iterator[tuple[Sighting, bool]]:
+    def _sightings(
+        self, now: Moment, boxes: list[Box], places: list[Place], thorough: bool
+    ) -> Iterator[tuple[Sighting, bool]]:
         """Each with whether it is a loose code."""
-        cards = identify(now.frame.image, self._library, within=boxes, likely=now.likely)
+        cards = identify(now.frame.image, self._library, within=boxes, likely=now.likely, thorough=thorough)
         for place in places:
             corners = card_shaped(place, now.to_frame, self._card_width_px)
             missed = corners and not any(shared_area(each.corners, corners) > 0.3 * area(corners) for each in cards)
