@@ -7,10 +7,10 @@ from itertools import product
 import cv2
 import numpy as np
 
-from recognition.align import align
-from recognition.cells import PICTURE
+from recognition.checks.align import align
+from recognition.checks.cells import PICTURE
+from recognition.checks.compare import compare, working_width
 from recognition.codes import SeenCode
-from recognition.compare import compare, working_width
 from recognition.geometry import (
     Quad,
     area,
@@ -26,8 +26,8 @@ from recognition.geometry import (
     width_px,
 )
 from recognition.library import Library, View
-from recognition.locate import misshape, print_map
-from recognition.outlines import Outline
+from recognition.search.locate import misshape, print_map
+from recognition.search.outlines import Outline
 from recognition.types import Guess, Image, NamedBy, Sighting
 
 _MAX_CARD_OVER_CODE = 130  # by area: a 6.5 mm code on a card

@@ -12,6 +12,8 @@ from recognition.types import CARD_SIZE_PX, Box, Corners, Image, Point
 Quad = NDArray[np.float32]  # Corners as a 4×2 array
 AnyQuad = Corners | Quad | Sequence[Point]
 
+_MIN_WIDTH_PX = 36
+
 
 def as_quad(corners: ArrayLike) -> Quad:
     return np.asarray(corners, np.float32).reshape(4, 2)
@@ -135,3 +137,17 @@ def scaled(corners: AnyQuad, factor: float) -> Quad:
     """Larger or smaller about its centre."""
     quad = as_quad(corners)
     return as_quad(quad.mean(axis=0) * (1 - factor) + quad * factor)
+
+
+def is_plausible(quad: Quad) -> bool:
+    """Whether a card could look like this: not mirrored, folded, tiny or stretched past any slant."""
+    top, right, bottom, left = sides_px(quad)
+    return bool(
+        np.isfinite(quad).all()
+        and cv2.isContourConvex(quad)
+        and cv2.contourArea(quad, oriented=True) > _MIN_WIDTH_PX**2
+        and 0.3 < (top + bottom) / (left + right) < 1.9
+        and 0.5 < top / bottom < 2
+        and 0.5 < left / right < 2
+        and area(quad) > 0.7 * (top + bottom) * (left + right) / 4
+    )

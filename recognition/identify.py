@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from recognition.align import align
+from recognition.checks.align import align
+from recognition.checks.compare import working_width
+from recognition.checks.verify import verify
 from recognition.coded import with_codes
 from recognition.codes import SeenCode, read_closely, read_codes
-from recognition.compare import working_width
 from recognition.geometry import as_corners, as_quad, bounding_box, centre, clip_box, contains, overlap, share_inside
 from recognition.library import Library
-from recognition.naming import Naming
-from recognition.outlines import Outline
-from recognition.survey import survey
+from recognition.search.naming import Naming
+from recognition.search.outlines import Outline
+from recognition.search.survey import survey
 from recognition.types import Box, Image, NamedBy, Sighting
-from recognition.verify import verify
 
 _MIN_BOX_PX = 16
 

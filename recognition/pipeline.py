@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from recognition.bumps import Camera, Steadier
-from recognition.held import HeldTracker
 from recognition.library import Library
-from recognition.quality import too_dark, trouble_with
 from recognition.scene import Bump, Scene, Trouble
-from recognition.thumbnail import Glance, Thumbnail, shrink
-from recognition.track import Moment, Tracker
+from recognition.tracking.bumps import Camera, Steadier
+from recognition.tracking.held import HeldTracker
+from recognition.tracking.quality import too_dark, trouble_with
+from recognition.tracking.thumbnail import Glance, Thumbnail, shrink
+from recognition.tracking.track import Moment, Tracker
 from recognition.types import Frame
 
 _BUSY_EVERY_S = 0.06  # about 15 frames a second; more would tell nothing new

@@ -8,9 +8,9 @@ import cv2
 
 from recognition.geometry import rectangle
 from recognition.library import Library
-from recognition.naming import Naming
-from recognition.poses import Pose
-from recognition.survey import survey
+from recognition.search.naming import Naming
+from recognition.search.poses import Pose
+from recognition.search.survey import survey
 from recognition.types import Image
 
 _VERSION = 1

@@ -5,10 +5,10 @@ import pytest
 from benchmarks.filmed_games import code_designs
 from companion.simulation.camera import Lens
 from companion.simulation.props import Pose, draw_card
-from recognition import track
 from recognition.library import Library
 from recognition.pipeline import Pipeline
 from recognition.scene import Trouble
+from recognition.tracking import track
 from recognition.types import Frame
 from tests.seating.helpers import POPPING, STRANGER, A, B, filmed, library
 

@@ -17,4 +17,4 @@ def search_each_picture_once(monkeypatch):
             _found[key] = identify(image, library, within=within, likely=likely, thorough=thorough)
         return list(_found[key])
 
-    monkeypatch.setattr("recognition.track.identify", remembered)
+    monkeypatch.setattr("recognition.tracking.track.identify", remembered)

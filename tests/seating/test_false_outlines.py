@@ -16,10 +16,10 @@ from companion.simulation.props import Pose, draw_card
 from companion.simulation.surfaces import Surface, table_top
 from recognition.identify import identify
 from recognition.library import Library
-from recognition.motion import Backdrop, Motion
 from recognition.pipeline import Pipeline
 from recognition.scene import Scene, Track
-from recognition.thumbnail import Thumbnail, filled
+from recognition.tracking.motion import Backdrop, Motion
+from recognition.tracking.thumbnail import Thumbnail, filled
 from recognition.types import Frame, Sighting
 from tests.seating.helpers import POPPING, STRANGER, A, B, beside, filmed, library_of, picture, references, watch
 
@@ -141,7 +141,9 @@ def test_cloth_that_a_first_card_uncovers_is_no_card(monkeypatch):
     card = film.rounds[0].cards[0]
     card.gone_at, film.length_s = 1, 2.5
     checks, pipeline = Sighting(replace(card.pose, width_px=60).corners()), Pipeline(taught := library_of(A))
-    monkeypatch.setattr("recognition.track.identify", lambda *given, **named: identify(*given, **named) or [checks])
+    monkeypatch.setattr(
+        "recognition.tracking.track.identify", lambda *given, **named: identify(*given, **named) or [checks]
+    )
     for frame in film.frames():
         if frame.time == 1:
             taught.update(references(B), {})  # so that it searches at once

@@ -11,11 +11,11 @@ from recognition.evidence import Evidence
 from recognition.geometry import Quad, area, as_quad, bounding_box, centre, contains, overlap, shared_area, width_px
 from recognition.identify import confirm, identify
 from recognition.library import Library
-from recognition.lying import Lying
-from recognition.motion import Backdrop, Motion, matches_surroundings
-from recognition.places import Place, card_shaped, is_filled_by, join_boxes, places_to_search, tiles
 from recognition.scene import Track
-from recognition.thumbnail import Mask, Thumbnail, filled, grown, share
+from recognition.tracking.lying import Lying
+from recognition.tracking.motion import Backdrop, Motion, matches_surroundings
+from recognition.tracking.places import Place, card_shaped, is_filled_by, join_boxes, places_to_search, tiles
+from recognition.tracking.thumbnail import Mask, Thumbnail, filled, grown, share
 from recognition.types import Box, Frame, Sighting
 
 _LOOK_AGAIN_S = 0.3  # at a card that is not named yet

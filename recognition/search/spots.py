@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from recognition.geometry import Quad, clip_box, scaled
-from recognition.locate import print_map
+from recognition.search.locate import print_map
+from recognition.search.zoom import Zoom
 from recognition.types import Box, Image
-from recognition.zoom import Zoom
 
 _LONG_SIDE_PX = 320
 _MIN_SPOT_PX = 320  # a card of up to 180 px fits at any turn

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from recognition.appearance import Floats
-from recognition.cells import GRID, INNER, Mask, grown, opened, parts_of, smoothed, spread
+from recognition.checks.cells import GRID, INNER, Mask, grown, opened, parts_of, smoothed, spread
 
 # Stain over three channels. A longer or shorter number beside a sleeve's edge reaches the first, but not the second.
 _FINGER_EDGE_LEVELS, _FINGER_LEVELS = 60, 90

@@ -7,12 +7,11 @@ import cv2
 import numpy as np
 
 from recognition.appearance import PICTURE_SIZE_PX, Features
-from recognition.geometry import Quad, area, as_quad, rectangle, sides_px
+from recognition.geometry import Quad, as_quad, is_plausible, rectangle
 from recognition.library import Library, View
 
 _MIN_MATCHES = 4  # few, since a pose is only a proposal and the pixels decide
 _MAX_POSES = 60
-_MIN_WIDTH_PX = 36
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +48,6 @@ def find_poses(features: Features, library: Library) -> Iterator[Pose]:
         quad = _fit(matches.known[group, :2], matches.seen[group, :2], float(np.median(scales[group])))
         if quad is not None:
             yield Pose(quad, owner)
-
-
-def is_plausible(quad: Quad) -> bool:
-    """Whether a card could look like this: not mirrored, folded, tiny or stretched past any slant."""
-    top, right, bottom, left = sides_px(quad)
-    return bool(
-        np.isfinite(quad).all()
-        and cv2.isContourConvex(quad)
-        and cv2.contourArea(quad, oriented=True) > _MIN_WIDTH_PX**2
-        and 0.3 < (top + bottom) / (left + right) < 1.9
-        and 0.5 < top / bottom < 2
-        and 0.5 < left / right < 2
-        and area(quad) > 0.7 * (top + bottom) * (left + right) / 4
-    )
 
 
 def _fit(known: Quad, seen: Quad, scale: float) -> Quad | None:

@@ -6,10 +6,10 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from recognition.align import align
 from recognition.appearance import PICTURE_SIZE_PX, Appearance
-from recognition.cells import GRID, PICTURE, Mask, pooled
-from recognition.compare import Comparison, compare, detail, prepared
+from recognition.checks.align import align
+from recognition.checks.cells import GRID, PICTURE, Mask, pooled
+from recognition.checks.compare import Comparison, compare, detail, prepared
 from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from recognition.geometry import width_px
 from recognition.scene import Track, Trouble
-from recognition.thumbnail import Thumbnail
+from recognition.tracking.thumbnail import Thumbnail
 from recognition.types import Image
 
 _DARK_LEVEL = 35  # the brightest two-hundredth of the picture; a card on a black cloth lifts that far higher

@@ -6,8 +6,8 @@ from enum import Enum, auto
 import cv2
 import numpy as np
 
-from recognition.motion import REST_S, Motion
-from recognition.thumbnail import Mask, Thumbnail, exposure_gains, grown, without_specks
+from recognition.tracking.motion import REST_S, Motion
+from recognition.tracking.thumbnail import Mask, Thumbnail, exposure_gains, grown, without_specks
 
 _PATCH_PX = 11
 _GRID = (12, 8)  # one landmark a cell

@@ -17,9 +17,9 @@ from recognition.geometry import (
     share_inside,
     width_px,
 )
-from recognition.motion import Backdrop
 from recognition.scene import Track
-from recognition.thumbnail import Mask, Thumbnail, as_mask, filled, grown, share, without_specks
+from recognition.tracking.motion import Backdrop
+from recognition.tracking.thumbnail import Mask, Thumbnail, as_mask, filled, grown, share, without_specks
 from recognition.types import Frame, Sighting
 
 # Shares of the card that have changed since it was last seen.

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from recognition.align import align
 from recognition.appearance import Floats, thumbnail
-from recognition.compare import working_width
+from recognition.checks.align import align
+from recognition.checks.compare import working_width
+from recognition.checks.verify import Verdict, verify
 from recognition.geometry import Quad, flatten, overlap
 from recognition.library import Library, View
-from recognition.poses import Pose
+from recognition.search.poses import Pose
 from recognition.types import Guess, Image
-from recognition.verify import Verdict, verify
 
 # These only save time: whatever gets past them is still verified.
 _MIN_LIKENESS = 0.36  # of thumbnails; the right card under glare and a thumb has 0.4

@@ -10,9 +10,9 @@ import numpy as np
 from recognition.appearance import find_features, grey
 from recognition.geometry import Quad, as_quad, flatten, rectangle, scaled
 from recognition.library import Library
-from recognition.poses import Pose, find_poses
+from recognition.search.poses import Pose, find_poses
+from recognition.search.zoom import Zoom
 from recognition.types import Image
-from recognition.zoom import Zoom
 
 _PIXELS_A_FEATURE = 300
 _CLOSE_UP_PX = (190, 266)

@@ -9,9 +9,9 @@ from recognition.evidence import Evidence, look_alike
 from recognition.geometry import bounding_box, clip_box, overlap
 from recognition.identify import identify
 from recognition.library import Library
-from recognition.motion import Motion
 from recognition.scene import Track
-from recognition.thumbnail import Thumbnail
+from recognition.tracking.motion import Motion
+from recognition.tracking.thumbnail import Thumbnail
 from recognition.types import Frame, Image, Sighting
 
 _LOOK_EVERY_S = 0.15

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recognition.appearance import Appearance, Floats, evened, grey, resized
-from recognition.geometry import Quad, as_quad, flatten, rectangle
-from recognition.poses import is_plausible
+from recognition.geometry import Quad, as_quad, flatten, is_plausible, rectangle
 from recognition.types import Image
 
 _MIN_LANDMARKS = 8

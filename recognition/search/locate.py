@@ -9,7 +9,7 @@ import numpy as np
 
 from recognition.appearance import Floats, grey
 from recognition.geometry import Quad, area, flatten, relative, scaled, share_inside, shared_area, sides_px
-from recognition.outlines import Outline
+from recognition.search.outlines import Outline
 from recognition.types import Image
 
 _CARD_RATIO = 63 / 88

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from recognition.geometry import Quad, area, as_corners, as_quad, contains
-from recognition.motion import Motion
-from recognition.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share
+from recognition.tracking.motion import Motion
+from recognition.tracking.thumbnail import Mask, Thumbnail, as_mask, blobs, filled, grown, share
 from recognition.types import Box, Corners, Image
 
 _MIN_PLACE_PX = 20  # of the thumbnail: a marker on a card as pale as the table

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from recognition.thumbnail import Mask, Thumbnail, blobs, exposure_gains, filled, grown, share, without_specks
+from recognition.tracking.thumbnail import Mask, Thumbnail, blobs, exposure_gains, filled, grown, share, without_specks
 
 REST_S = 0.11  # two frames at 15 a second; a card being dragged never holds still for so long
 _OUTSHONE_GAIN = 0.4

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from recognition.appearance import Floats, grey
 from recognition.geometry import Quad
 from recognition.index import Ints
-from recognition.lines import find_lines
+from recognition.search.lines import find_lines
 from recognition.types import Image
 
 # Lengths are pixels of the picture given, which the caller scales so that the smallest card is about 30 wide.

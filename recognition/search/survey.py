@@ -8,17 +8,17 @@ from itertools import islice
 import cv2
 import numpy as np
 
+from recognition.checks.verify import Verdict
 from recognition.geometry import Quad, overlap, rectangle, scaled, share_inside, width_px
 from recognition.library import Library
-from recognition.locate import choose_cards, slant, upright
-from recognition.naming import Naming
-from recognition.outlines import Outline, find_outlines
-from recognition.poses import Pose
-from recognition.proposals import close_up_poses, feature_poses, unslanted_poses
-from recognition.spots import BusyMap
+from recognition.search.locate import choose_cards, slant, upright
+from recognition.search.naming import Naming
+from recognition.search.outlines import Outline, find_outlines
+from recognition.search.poses import Pose
+from recognition.search.proposals import close_up_poses, feature_poses, unslanted_poses
+from recognition.search.spots import BusyMap
+from recognition.search.zoom import Zoom
 from recognition.types import Box, Image
-from recognition.verify import Verdict
-from recognition.zoom import Zoom
 
 _FIRST_OUTLINE_PIXELS = 230_000  # 720p at half size; a larger photo is looked at more closely only if need be
 _OUTLINE_SCALE = 0.5  # at which a card of 70 px still has an outline

@@ -6,9 +6,9 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from recognition import look_alikes
-from recognition.cells import PICTURE
-from recognition.compare import Comparison, compare
+from recognition.checks import look_alikes
+from recognition.checks.cells import PICTURE
+from recognition.checks.compare import Comparison, compare
 from recognition.geometry import Quad
 from recognition.library import Library, View
 from recognition.types import Image

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from recognition.align import size_at, unbent
 from recognition.appearance import PICTURE_SIZE_PX, Appearance, Floats, grey, resized
-from recognition.cells import GRID, INNER, Mask, grown, opened, pooled, smoothed, spread
-from recognition.covers import covered, fingers, fingertips, glare, sheen_of, stain_of
+from recognition.checks.align import size_at, unbent
+from recognition.checks.cells import GRID, INNER, Mask, grown, opened, pooled, smoothed, spread
+from recognition.checks.covers import covered, fingers, fingertips, glare, sheen_of, stain_of
 from recognition.geometry import Quad, area, flatten, rectangle
 from recognition.types import Image
 

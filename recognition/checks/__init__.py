@@ -1,0 +1,1 @@
+"""Decides from the pixels whether a proposal is right."""

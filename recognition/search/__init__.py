@@ -1,0 +1,1 @@
+"""Proposes where cards lie in one picture, and which they may be."""
