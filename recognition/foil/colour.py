@@ -78,6 +78,13 @@ def colour_change(cells: Cells, gains: Floats) -> ColourChange:
     )
 
 
+def glare(colours: Floats, hidden: Flags) -> float:
+    """How much reflections brighten half of the card at some time, as a share of full scale."""
+    brightness = total(colours) / np.float32(3)
+    brightness = np.where(hidden, np.median(brightness, axis=0), brightness)
+    return float(np.median(sustained(brightness - np.quantile(brightness, 0.15, axis=0))))
+
+
 def hue_turn(colours: Floats, usable: Flags) -> Floats:
     """How far each cell's hue turns both ways while its darkest and brightest channels stay. Light moves those too."""
     usual = np.median(colours, axis=0)

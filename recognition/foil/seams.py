@@ -6,7 +6,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from recognition.foil.lights import GAMMA, Flags, Floats, hue_of
 from recognition.foil.regions import INSIDE_FRAME, sides
-from recognition.foil.series import repeatable
+from recognition.foil.series import second_colour
 
 _GAP = 3  # cells between the two sides of a seam, which blur and compression smear
 _SMOOTHED, _SEAM_LENGTH, _SEAMS_APART = 5, 17, 12  # cells; a picture window is at least this large
@@ -30,7 +30,7 @@ def seams(colours: Floats, known: Flags) -> tuple[float, float]:
             across, up, grey = _steps(*turned, gamma)
             lasting = np.sort(np.hypot(across, up) - _HUE_PER_LIGHT * np.abs(grey), axis=0)[len(colours) // 2]
             unlit.append(_opposite_sides(lasting))
-            two_coloured.append(_opposite_sides(_second_colour(across, up)))
+            two_coloured.append(_opposite_sides(second_colour(across, up)))
     return min(unlit), min(two_coloured)
 
 
@@ -44,7 +44,7 @@ def frame_colours(colours: Floats, usable: Flags) -> float:
         seen = sliding_window_view(sides(usable, depth, INSIDE_FRAME), _POOLED, axis=1).all(axis=2)
         hues = hue_of(sliding_window_view(sides(colours, depth, INSIDE_FRAME), _POOLED, axis=1).mean(axis=3))
         usual = (hues * seen).sum(axis=1, keepdims=True) / (np.sum(seen, axis=0) + 0.01)
-        return _second_colour(*(hues - usual) * seen), np.mean(seen, axis=0) > 0.6
+        return second_colour(*(hues - usual) * seen), np.mean(seen, axis=0) > 0.6
 
     (outer, outer_seen), (inner, _), (inside, inside_seen) = at(1), at(2), at(INSIDE_FRAME - 1)
     excess = (np.array([outer, inner]) - _INSIDE_LEEWAY * inside)[:, outer_seen & inside_seen]
@@ -73,12 +73,6 @@ def _steps(colours: Floats, known: Flags, gamma: float) -> Floats:
     above, below = padded[:, :, : -2 * reach], padded[:, :, 2 * reach :]
     smooth = steps.clip(np.minimum(above, below).clip(max=0), np.maximum(above, below).clip(0))
     return np.asarray(steps - smooth, np.float32)
-
-
-def _second_colour(across: Floats, up: Floats) -> Floats:
-    """The spread of hues across the line that they keep to most."""
-    wide, tall = repeatable(across, across), repeatable(up, up)
-    return np.asarray(np.sqrt(((wide + tall) / 2 - np.hypot((wide - tall) / 2, repeatable(across, up))).clip(0)))
 
 
 def _opposite_sides(change: Floats) -> float:

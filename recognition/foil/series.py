@@ -27,3 +27,9 @@ def low_point(colours: Floats, usable: Flags) -> Floats:
 def repeatable(one: Floats, other: Floats, apart: int = 1) -> Floats:
     """The mean product of two changes, between views of nearly the same tilt. Noise cancels out, and foil does not."""
     return np.asarray((one[apart:] * other[:-apart] + one[:-apart] * other[apart:]).mean(axis=0) / 2, np.float32)
+
+
+def second_colour(across: Floats, up: Floats) -> Floats:
+    """The repeatable spread of hues across the line that they keep to most. One light keeps to that line."""
+    wide, tall = repeatable(across, across), repeatable(up, up)
+    return np.asarray(np.sqrt(((wide + tall) / 2 - np.hypot((wide - tall) / 2, repeatable(across, up))).clip(0)))

@@ -8,7 +8,7 @@ from enum import Enum, unique
 import numpy as np
 
 from recognition.foil.balance import balances, swing
-from recognition.foil.colour import ColourChange, colour_change, hue_turn
+from recognition.foil.colour import ColourChange, colour_change, glare, hue_turn
 from recognition.foil.lights import Floats
 from recognition.foil.regions import FRAME, ring
 from recognition.foil.seams import frame_colours, seams
@@ -17,6 +17,7 @@ from recognition.foil.views import Cells
 
 _PATCH, _WINDOW, _FRAME_PART = 0.05, 0.15, 0.22  # shares of the card, or of its frame, that a sign must cover
 _SPOT_CELLS = 12
+_MILD_GLARE = 0.12  # of full scale; beyond it few views show the bare ink, and the lights' model errs in proportion
 
 
 @unique
@@ -36,7 +37,7 @@ class Sign(Enum):
     UNLIT_SEAMS = (0.007, 0.019)
     FRAME_COLOURS = (0, 0.004)
     HUE_TURN = (0.002, 0.036)
-    SPECKLE = (0.007, 0.015)
+    SPECKLE = (0.0012, 0.0028)
     FRAME_SPECKLE = (0.0008, 0.0035)
     TWINKLE = (0.005, 0.03)
 
@@ -46,7 +47,7 @@ class Sign(Enum):
 
 
 # A screen, a crumpled sleeve or a coloured lamp can give these at any strength, so they prove no more than this.
-_MOST_PROOF = {Sign.UNLIT_SEAMS: 1.5, Sign.HUE_TURN: 2.1, Sign.TWINKLE: 1.5, Sign.FRAME_COLOURS: 1.5, Sign.SWING: 2.1}
+_MOST_PROOF = {Sign.UNLIT_SEAMS: 1.5, Sign.HUE_TURN: 1.8, Sign.TWINKLE: 1.5, Sign.FRAME_COLOURS: 1.5, Sign.SWING: 2.1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +76,14 @@ def signs_of(cells: Cells) -> Signs:
         Sign.UNLIT_SEAMS: unlit,
         Sign.FRAME_COLOURS: frame_colours(colours, cells.partly_usable),
         Sign.HUE_TURN: _at_spot(hue_turn(colours, cells.usable)[3:-3, 3:-3]),
-        Sign.SPECKLE: _over(specks, _WINDOW),
+        Sign.SPECKLE: _over(specks, _PATCH),
         Sign.FRAME_SPECKLE: frame_speckle(cells.colours, cells.partly_usable),
         Sign.TWINKLE: _over(twinkle(colours, cells.usable), _PATCH),
     }
     hints = {sign: float(sign.strength(level)) for sign, level in levels.items()} | _colour_signs(changes)
-    proofs = hints | _colour_signs([each.without_screens() for each in changes])
+    doubt = max(1, glare(colours, cells.hidden) / _MILD_GLARE)
+    screened = _colour_signs([each.without_screens() for each in changes])
+    proofs = hints | {sign: strength / doubt for sign, strength in screened.items()}
     proofs |= {sign: min(hints[sign], most) for sign, most in _MOST_PROOF.items()}
     foil = np.maximum(
         Sign.PATCH_BEYOND_LIGHTS.strength(change.beyond_all_lights), Sign.BESIDE_CALM.strength(change.beside_calm)

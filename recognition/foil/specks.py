@@ -6,10 +6,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from recognition.foil.lights import Flags, Floats, hue_of, total
 from recognition.foil.regions import sides
-from recognition.foil.series import repeatable, sustained
+from recognition.foil.series import repeatable, second_colour, sustained
 
 _MIN_FRAME_CELLS = 17  # a tenth of the frame
-_SPECKLE_SLACK, _FRAME_SLACK, _TWINKLE_SLACK = 0.02, 0.08, 0.3  # shares of the step in the print
+_SPECKLE_SLACK, _FRAME_SLACK, _TWINKLE_SLACK = 0.01, 0.08, 0.3  # shares of the step in the print
 _WASHING_OUT = 3  # the print's contrast that glare takes away, for the brightness that it adds
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -31,21 +31,20 @@ def frame_speckle(colours: Floats, usable: Flags) -> float:
 
 
 def speckle(colours: Floats, usable: Flags) -> Floats:
-    """Within a small patch, light only changes the print's level and contrast. This is the hue left over."""
+    """Within a small patch, light only changes the print's level and contrast. This is the second colour left over."""
 
-    def local(values: Floats) -> Floats:
-        return np.asarray(cv2.blur(values, (5, 5)), np.float32)
+    def local(values: Floats, cells: int) -> Floats:
+        return np.asarray(cv2.blur(values, (cells, cells)), np.float32)
 
     usual = np.median(colours, axis=0)
-    detail, contrast = usual - local(usual), local(usual * usual) - local(usual) ** 2 + 2e-4
-    left = []
+    printed = usual - local(usual, 3)
+    contrast, left = local(printed * printed, 5) + 1e-4, []
     for change, good in zip(colours - usual, usable, strict=True):
-        slope = (local(change * usual) - local(change) * local(usual)) / contrast
-        unfitted = np.hypot(*hue_of(change - local(change) - slope * detail))
-        apart = np.hypot(*hue_of(change - cv2.medianBlur(change, 5)))  # forgives the straight edge of a screen
-        left.append(np.minimum(unfitted, apart) * cv2.erode(good.view(np.uint8), _AROUND))
-    edges = np.linalg.norm(cv2.morphologyEx(usual, cv2.MORPH_GRADIENT, _AROUND), axis=2)
-    return np.asarray(np.sort(left, axis=0)[int(0.65 * len(left))] - _SPECKLE_SLACK * edges, np.float32)
+        detail = change - local(change, 3)
+        unfitted = detail - printed * local(detail * printed, 5) / contrast
+        left.append(hue_of(unfitted) * cv2.erode(good.view(np.uint8), _AROUND))
+    specks, boldness = second_colour(*np.stack(left, axis=1)) ** 2, total(printed * printed)
+    return np.asarray(np.sqrt(np.abs(local(specks, 7))) - _SPECKLE_SLACK * np.sqrt(np.abs(local(boldness, 7))))
 
 
 def twinkle(colours: Floats, usable: Flags) -> Floats:

@@ -22,7 +22,7 @@ _MEASURED = (Reason.COLOURS_CHANGED, Reason.COLOURS_STEADY, Reason.FAINT, Reason
 
 @dataclass(frozen=True)
 class Calibration:
-    """On the scale of the signs. Simulated plain cards reached a score of 2.3, and most holos pass 5."""
+    """On the scale of the signs. Simulated plain cards reached a score of 2.4, and most holos pass 5."""
 
     plain_below: float = 1
     holo_above: float = 2.7
