@@ -105,7 +105,7 @@ def _speed() -> Table:
 def main(quick: bool, tuning: bool) -> None:
     cv2.setNumThreads(1)
     console = Console()
-    console.print(_accuracy(24 if quick else 216, 0 if tuning else 30_000, tuning, console))
+    console.print(_accuracy(24 if quick else 216, 0 if tuning else 40_000, tuning, console))
     console.print(_speed())
 
 

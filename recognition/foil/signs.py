@@ -47,7 +47,15 @@ class Sign(Enum):
 
 
 # A screen, a crumpled sleeve or a coloured lamp can give these at any strength, so they prove no more than this.
-_MOST_PROOF = {Sign.UNLIT_SEAMS: 1.5, Sign.HUE_TURN: 1.8, Sign.TWINKLE: 1.5, Sign.FRAME_COLOURS: 1.5, Sign.SWING: 2.1}
+_MOST_PROOF = {
+    Sign.BESIDE_CALM: 2,
+    Sign.FRAME_ALONE: 2,
+    Sign.SWING: 2.1,
+    Sign.UNLIT_SEAMS: 1.5,
+    Sign.FRAME_COLOURS: 1.5,
+    Sign.HUE_TURN: 1.8,
+    Sign.TWINKLE: 1.5,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +92,7 @@ def signs_of(cells: Cells) -> Signs:
     doubt = max(1, glare(colours, cells.hidden) / _MILD_GLARE)
     screened = _colour_signs([each.without_screens() for each in changes])
     proofs = hints | {sign: strength / doubt for sign, strength in screened.items()}
-    proofs |= {sign: min(hints[sign], most) for sign, most in _MOST_PROOF.items()}
+    proofs |= {sign: min(proofs[sign], most) for sign, most in _MOST_PROOF.items()}
     foil = np.maximum(
         Sign.PATCH_BEYOND_LIGHTS.strength(change.beyond_all_lights), Sign.BESIDE_CALM.strength(change.beside_calm)
     )
