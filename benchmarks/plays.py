@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from multiprocessing import Pool
 
 import click
 import cv2
@@ -29,7 +30,7 @@ class Decks:
 
 def decks(held_out: bool) -> Decks:
     """Tuning and reporting have their own pictures and seeds. An id starts with its kind."""
-    half, seed = slice(int(held_out), None, 2), 7000 * held_out
+    half, seed = slice(int(held_out), None, 2), 8000 * held_out
     known: dict[str, Image] = {}
     strangers: dict[str, Image] = {}
     for kind, pictures in (("real", dict(list(real_pictures().items())[half])), ("starter", starter_pictures(half))):
@@ -57,6 +58,7 @@ def _groups(name: str, play: Play) -> Iterator[str]:
     # Every made-up set reuses a picture, so there the right answer without the numbers is a question.
     undecided = not name.startswith(("real", "starter")) and play.hidden[NUMBERS].mean() > 0.5
     yield "numbers half hidden, in a set with twins" if undecided else "all but twins' hidden numbers"
+    yield "in a set without twins" if name.startswith(("real", "starter")) else "in a set with twins"
     yield f"kind: {name.split('/')[0]}"
     yield f"width: {_WIDTHS_PX[narrower - 1]:3} to {_WIDTHS_PX[narrower]} px"
     yield f"slant: {flatter:2} to {flatter + 15} degrees"
@@ -74,7 +76,7 @@ def _table(tuning: bool) -> tuple[Decks, Library, list[Image]]:
 def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
     """The groups that one play belongs to, and what it adds to each."""
     cards, library, covers = _table(tuning)
-    rng = np.random.default_rng([2 if tuning else 4, number])
+    rng = np.random.default_rng([2 if tuning else 5, number])
     pool = cards.known if number % 5 else cards.strangers
     name = list(pool)[rng.integers(len(pool))]
     play = random_play(pool[name], covers, rng)
@@ -93,9 +95,9 @@ def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
 def main(quick: bool, tuning: bool) -> None:
     plays = 300 if quick else 10_000
     tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    with suppress(KeyboardInterrupt):  # Ctrl-C reports the plays so far
-        for number in track(range(plays), "Playing", transient=True):
-            groups, counts = _judge(tuning, number)
+    with Pool() as pool, suppress(KeyboardInterrupt):  # Ctrl-C reports the plays so far
+        judged = pool.imap(partial(_judge, tuning), range(plays), 20)
+        for groups, counts in track(judged, "Playing", plays, transient=True):
             for group in groups:
                 tally[group].update(counts)
     print(f"{'':42}{'known':>7}{'named':>8}{'others':>8}{'found':>8}{'wrong':>7}")

@@ -19,6 +19,7 @@ _MATCHES_PER_FEATURE = 3
 # Likeness of thumbnails. Cards of one layout have 0.25 to 0.6, and one picture with other numbers over 0.8.
 _SAME_LAYOUT, _ALIKE, _NEARLY_THE_SAME = 0.18, 0.55, 0.76
 _MAX_LOOK_ALIKES = 24
+_MAX_PAIRS = 10
 _MAX_SET_VIEWS = 160  # searched for a pair that shares a picture
 
 
@@ -106,7 +107,7 @@ class Library:
         ids = np.array([self.views[each].card_id for each in near])
         pairs = np.triu(self._thumbnails[near] @ self._thumbnails[near].T * (ids[:, None] != ids))
         first, second = np.nonzero(pairs > _NEARLY_THE_SAME)
-        best = np.argsort(-pairs[first, second] - 0.3 * likeness[near[first]])[:3]
+        best = np.argsort(-pairs[first, second] - likeness[near[first]])[:_MAX_PAIRS]
         return [(self.views[near[first[each]]], self.views[near[second[each]]]) for each in best]
 
     def likeness(self, thumbnails: Floats) -> Floats:

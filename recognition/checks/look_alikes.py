@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -13,10 +14,11 @@ from recognition.checks.compare import Comparison, compare, detail, prepared
 from recognition.geometry import Quad, flatten, rectangle
 from recognition.library import Library, View
 
-# Together these stop all of 2,280 untaught twins in simulated plays kept for tuning, most of them partly covered.
+# Together these stop all of 3,180 untaught twins in simulated plays kept for tuning, most of them partly covered.
 _MIN_NUMBERS_SEEN = {80: 0.3, 120: 0.15, 160: 0.15}  # by working width: one number of the four, or two when small
 _MAX_NUMBERS_DIFFERENCE = 0.7
-_MAX_NUMBERS_MISMATCH = 0.036  # on average, with all of them in view
+_ALL_NUMBERS = 0.9  # with this much of them agreeing, the worst patch alone decides; twins reach 0.82
+_MAX_NUMBERS_MISMATCH = 0.036  # on average
 _MAX_NUMBERS_OVER_WORDS = 1.2  # the words beside them show how much mismatch is the camera's
 _LOWER_HALF = np.arange(GRID[1])[:, None] >= 30
 _MIN_LAYOUT_SHARED = 0.45  # cards of one layout agree in about 0.6 of their print
@@ -46,7 +48,8 @@ def _lead_over(seen: Comparison, own: Appearance, rival: Appearance) -> float:
 
 def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
     """Where a set is known to reuse pictures, any card of it may be a twin that was never taught."""
-    places = (_numbers(view.appearance, one.appearance, other.appearance) for one, other in library.twins_beside(view))
+    pairs = ((one.appearance, other.appearance) for one, other in library.twins_beside(view))
+    places = (_numbers(view.appearance, *pair) for pair in islice((each for each in pairs if _twin(*each)), 3))
     numbers = next((each for each in places if each is not None), None)
     if numbers is None or not (seen.weight * numbers).any():
         return True
@@ -58,7 +61,7 @@ def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
     # The fewer digits show, the likelier that other ones look much the same.
     plain = (seen.plain * numbers).sum() / printed.sum()
     allowed = min(_MAX_NUMBERS_MISMATCH * plain, _MAX_NUMBERS_OVER_WORDS * (usual + 0.003) * plain**0.5)
-    return bool(mismatch < allowed and seen.difference(numbers) < _MAX_NUMBERS_DIFFERENCE)
+    return bool((plain > _ALL_NUMBERS or mismatch < allowed) and seen.difference(numbers) < _MAX_NUMBERS_DIFFERENCE)
 
 
 @lru_cache(256)
