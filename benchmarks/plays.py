@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from multiprocessing import Pool
+from multiprocessing import get_context
 
 import click
 import cv2
@@ -95,7 +95,8 @@ def _judge(tuning: bool, number: int) -> tuple[list[str], Counter[str]]:
 def main(quick: bool, tuning: bool) -> None:
     plays = 300 if quick else 10_000
     tally: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    with Pool() as pool, suppress(KeyboardInterrupt):  # Ctrl-C reports the plays so far
+    # A forked OpenCV hangs on the threads that it had.
+    with get_context("spawn").Pool() as pool, suppress(KeyboardInterrupt):  # Ctrl-C reports the plays so far
         judged = pool.imap(partial(_judge, tuning), range(plays), 20)
         for groups, counts in track(judged, "Playing", plays, transient=True):
             for group in groups:
