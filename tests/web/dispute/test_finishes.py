@@ -11,8 +11,8 @@ from companion.storage.finishes import Calibrated, calibration, stamp_place
 from companion.storage.games import Arrangement, Way
 from companion.watcher.tilt import STAMP_PATIENCE_S, TILT_PATIENCE_S, Target, TiltCheck
 from companion.web.access import COOKIE
-from companion.web.dispute.bench import Showing
 from companion.web.pairing import Role
+from companion.web.showing import Showing
 from recognition.photos import to_jpeg
 from recognition.stamp import point_to_stamp
 from recognition.types import Frame
