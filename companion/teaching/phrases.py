@@ -40,16 +40,14 @@ _AMOUNT = rf"{_NUMBER}\+?(?: ?{_SCALE})?(?: ?(?:{_UNIT}))?\+?"
 _RANGE = rf"(?:[<>~≈] ?|up ?to ?)?{_AMOUNT}(?: ?(?:[-–—~]|to) ?{_AMOUNT})?"
 _NO_NUMBER = word(r"unknown|extinct|n/a|data deficient")
 _HEADER_UNIT = rf"(?: ?[(\[][^)\]]*[)\]]|[ ,/]*(?:in )?(?:{_UNIT}|{_SCALE}))"
-_PHRASE = re.compile(
-    "|".join(
-        [
-            *(f"(?P<{name}>{word(f'{_QUALIFIER}(?:{label})')}\\.?{_HEADER_UNIT}?)" for name, label in _LABELS.items()),
-            rf"(?P<value>{_RANGE}(?: ?\({_RANGE}\)| ?/ ?{_RANGE}|(?<=[a-z]) ?\d+ ?oz)?|{_NO_NUMBER})",
-        ]
-    ),
-    re.IGNORECASE,
+# These two stay text: compiling them takes a tenth of a second, which start-up should not wait for.
+_PHRASE = "(?i)" + "|".join(
+    [
+        *(f"(?P<{name}>{word(f'{_QUALIFIER}(?:{label})')}\\.?{_HEADER_UNIT}?)" for name, label in _LABELS.items()),
+        rf"(?P<value>{_RANGE}(?: ?\({_RANGE}\)| ?/ ?{_RANGE}|(?<=[a-z]) ?\d+ ?oz)?|{_NO_NUMBER})",
+    ]
 )
-_LONE_UNIT = re.compile(rf"[(\[]?(?:in )?((?:{_UNIT}|{_SCALE})(?: (?:{_UNIT}))?)\.?[)\]]?", re.IGNORECASE)
+_LONE_UNIT = rf"(?i)[(\[]?(?:in )?((?:{_UNIT}|{_SCALE})(?: (?:{_UNIT}))?)\.?[)\]]?"
 # They end before a number, and before its abbreviation, as in "Lion No. 12".
 _WORDS = re.compile(r"(?!\w{1,3}\. ?\d)[^\W\d_](?:(?! \w{0,3}\. ?(?:\d|$)| \d).)*[^\W_]")
 _SERIAL = re.compile(r"\d+ ?/ ?\d+|0\d+")
@@ -161,11 +159,11 @@ def _phrases(run: Line) -> Iterator[Phrase]:
     if len(text) > 6 and (label := get_close_matches(text.lower(), _LONG_LABELS, 1, 0.75)) and text.isalpha():
         yield Phrase(Role.LABEL, label[0], run.box, _LONG_LABELS[label[0]])
         return
-    if unit := _LONE_UNIT.fullmatch(text):
+    if unit := re.fullmatch(_LONE_UNIT, text):
         yield Phrase(Role.UNIT, unit[1], run.box)
         return
-    others = re.findall(r"[^\W\d_]{2,}", re.sub(word(HEADER_FILLER), "", _PHRASE.sub(" ", text).lower()))
-    found = [] if len(others) >= _PROSE_WORDS else list(_PHRASE.finditer(text))
+    others = re.findall(r"[^\W\d_]{2,}", re.sub(word(HEADER_FILLER), "", re.sub(_PHRASE, " ", text).lower()))
+    found = [] if len(others) >= _PROSE_WORDS else list(re.finditer(_PHRASE, text))
     edges = [0, *(edge for each in found for edge in each.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         if words := _WORDS.search(text, start, end):
