@@ -11,7 +11,7 @@ import click
 import cv2
 from rich.progress import track
 
-from benchmarks.decks import SHARED, real_pictures, references_of
+from benchmarks.decks import SHARED, library_of, real_pictures, references_of
 from benchmarks.worse_photos import WORSE_PHOTOS, WORSE_REFERENCES
 from benchmarks.yardstick import baseline, cpu_ms
 from recognition.identify import identify
@@ -58,8 +58,8 @@ def _too_few(scene: Scene, pictures: Mapping[str, Image], quick: bool) -> Iterat
 
 def _made_worse(scenes: Sequence[Scene], pictures: Mapping[str, Image]) -> Iterator[tuple[str, list[set[str]]]]:
     """The names in each scene, after each way of spoiling the scenes or the references that were cut from photos."""
-    library, scans = Library(), {name: each for name, each in pictures.items() if name.startswith("evolutions")}
-    library.update(references_of(pictures), {})
+    library = library_of(pictures)
+    scans = {name: each for name, each in pictures.items() if name.startswith("evolutions")}
     for way, spoil in WORSE_PHOTOS.items():
         yield f"Photos, {way}", [names(spoil(scene.image), library) for scene in scenes]
     for way, spoil in WORSE_REFERENCES.items():

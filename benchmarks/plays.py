@@ -56,9 +56,10 @@ def _groups(name: str, play: Play) -> Iterator[str]:
     flatter = 15 * int(play.pose.slant_deg // 15)
     yield "all"
     # Every made-up set reuses a picture, so there the right answer without the numbers is a question.
-    undecided = not name.startswith(("real", "starter")) and play.hidden[NUMBERS].mean() > 0.5
+    has_twins = not name.startswith(("real", "starter"))
+    undecided = has_twins and play.hidden[NUMBERS].mean() > 0.5
     yield "numbers half hidden, in a set with twins" if undecided else "all but twins' hidden numbers"
-    yield "in a set without twins" if name.startswith(("real", "starter")) else "in a set with twins"
+    yield "in a set with twins" if has_twins else "in a set without twins"
     yield f"kind: {name.split('/')[0]}"
     yield f"width: {_WIDTHS_PX[narrower - 1]:3} to {_WIDTHS_PX[narrower]} px"
     yield f"slant: {flatter:2} to {flatter + 15} degrees"

@@ -65,7 +65,7 @@ def find_features(shades: Image, count: int, levels: int, spread: float = 1.6) -
 
 
 def _columns(keys: Sequence[cv2.KeyPoint], last: str) -> Floats:
-    """x, y, size and one more. Column by column is three times as fast as key by key."""
+    """x, y, size and one more. Column by column, so that no tuple is made for each key."""
     rest = (np.fromiter(map(attrgetter(name), keys), np.float32) for name in ("size", last))
     return np.column_stack([cv2.KeyPoint.convert(keys), *rest])
 

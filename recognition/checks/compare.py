@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from recognition.appearance import PICTURE_SIZE_PX, Appearance, Floats, grey, resized
 from recognition.checks.align import size_at, unbent
 from recognition.checks.cells import GRID, INNER, Mask, grown, opened, pooled, smoothed, spread
-from recognition.checks.covers import covered, fingers, fingertips, glare, sheen_of, stain_of
+from recognition.checks.covers import covered, depth_of, fingers, fingertips, glare, sheen_of, stain_of
 from recognition.geometry import Quad, area, flatten, rectangle
 from recognition.types import Image
 
@@ -90,8 +90,8 @@ def compare(image: Image, quad: Quad, appearance: Appearance, bent: bool = False
     noise = float(np.percentile(seen_power[::2, ::2] * (1 - joint**2 / (power * seen_power + 1e-3))[::2, ::2], 40))
     calm = (weight < 0.5) & (seen_power < 2 * expected_power + 3 * noise + 6 * broad_gain**2)
     faded = seen_power < 0.3 * expected_power + 2 * noise
-    sheen = sheen_of(stain, known_colours)
-    cover = INNER & (~in_view | covered(stain, agrees, calm) | fingers(stain, agrees, weight))
+    sheen, depth = sheen_of(stain, known_colours), depth_of(stain)
+    cover = INNER & (~in_view | covered(depth, agrees, calm) | fingers(depth, agrees, weight))
     cover = grown(cover | glare(colours, stain, faded, sheen), 1)
     mismatch = _mismatch(seen, expected * _enlarged(gain, width), broad_gain, ~cover)
     cover |= fingertips(mismatch, cover)

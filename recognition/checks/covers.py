@@ -29,14 +29,14 @@ def stain_of(seen: Floats, known: Floats, agrees: Mask, gain: Floats) -> Floats:
     return np.asarray((seen - (inputs @ tint).reshape(seen.shape)) / (level + 0.1), np.float32)
 
 
-def covered(stain: Floats, agrees: Mask, calm: Mask) -> Mask:
+def covered(depth: Floats, agrees: Mask, calm: Mask) -> Mask:
     """What reaches in from the card's edge, thick and in another colour. Print that differs is an island."""
     solid = opened(agrees, 3)
     count, parts = parts_of((solid | calm) & INNER)
     own = np.bincount(parts[solid], minlength=count) > 40  # blank paper counts where it joins print that agrees
     own[0] = False
     count, parts = parts_of(opened(~own[parts], 5))
-    stained = _depth(stain) > 50
+    stained = depth > 50
     strange = opened(stained, 4)
     covers = np.bincount(parts[strange & INNER], minlength=count) > 0.3 * np.bincount(parts[INNER], minlength=count)
     # Other numbers stain their paper too, but only a cover's stain runs on to the edge.
@@ -46,9 +46,8 @@ def covered(stain: Floats, agrees: Mask, calm: Mask) -> Mask:
     return np.asarray(covers[parts] & (parts > 0) & grown(strange & from_edge[patch], 5))
 
 
-def fingers(stain: Floats, agrees: Mask, weight: Floats) -> Mask:
+def fingers(depth: Floats, agrees: Mask, weight: Floats) -> Mask:
     """Thick stains that run in from the edge, with little print agreeing under them. A shadow's print agrees."""
-    depth = _depth(stain)
     count, parts = parts_of(opened(depth > _FINGER_EDGE_LEVELS, 3))
     core = weight * cv2.erode((parts > 0).astype(np.uint8), np.ones((3, 3), np.uint8))
     printed, agreeing = (np.bincount(parts.ravel(), each.ravel()) for each in (core, core * agrees))
@@ -82,5 +81,6 @@ def glare(colours: Floats, stain: Floats, faded: Mask, sheen: Mask) -> Mask:
     return np.asarray(outshines[parts])
 
 
-def _depth(stain: Floats) -> Floats:
+def depth_of(stain: Floats) -> Floats:
+    """How strong the stain is about each cell, over three channels."""
     return np.asarray(np.abs(cv2.blur(stain, (3, 3))) @ np.ones(3, np.float32), np.float32)

@@ -49,7 +49,8 @@ def _lead_over(seen: Comparison, own: Appearance, rival: Appearance) -> float:
 def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
     """Where a set is known to reuse pictures, any card of it may be a twin that was never taught."""
     pairs = ((one.appearance, other.appearance) for one, other in library.twins_beside(view))
-    places = (_numbers(view.appearance, *pair) for pair in islice((each for each in pairs if _twin(*each)), 3))
+    twins = ((first, twin) for first, second in pairs if (twin := _twin(first, second)))
+    places = (_numbers(view.appearance, *pair) for pair in islice(twins, 3))
     numbers = next((each for each in places if each is not None), None)
     if numbers is None or not (seen.weight * numbers).any():
         return True
@@ -65,10 +66,8 @@ def shows_numbers(seen: Comparison, view: View, library: Library) -> bool:
 
 
 @lru_cache(256)
-def _numbers(own: Appearance, first: Appearance, second: Appearance) -> Mask | None:
-    """Where two cards differ, if they share a picture and have this card's layout."""
-    if (twin := _twin(first, second)) is None:
-        return None
+def _numbers(own: Appearance, first: Appearance, twin: Appearance) -> Mask | None:
+    """Where a card and the twin laid over it differ, if they have this card's layout."""
     # With little but the frame in common, aligning can do worse than the two pictures' own edges.
     places = [each for each in (_place_in(first, own), rectangle(PICTURE_SIZE_PX)) if each is not None]
     shared = [compare(first.picture, each, own).share(~PICTURE) for each in places]

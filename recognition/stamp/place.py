@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from recognition import appearance
 from recognition.types import CARD_SIZE_PX, Image, Point, UnreadableError
 
 _REACH_PX = 45  # from the tap; print that runs further than this is the card's layout, not the stamp
@@ -50,7 +51,7 @@ def point_to_stamp(card_picture: Image, point: Point) -> StampPlace:
     """Learns the stamp at `point`, in fractions of the upright card. UnreadableError if there is no mark there."""
     if not all(0 <= each <= 1 for each in point):
         raise UnreadableError("That spot is not on the card. Tap the middle of the stamp.")
-    grey = grey_of(standard(card_picture))
+    grey = appearance.grey(standard(card_picture))
     x, y = (round(fraction * (side - 1)) for fraction, side in zip(point, CARD_SIZE_PX, strict=True))
     around = np.pad(grey, _REACH_PX, mode="edge")[y : y + 2 * _REACH_PX + 1, x : x + 2 * _REACH_PX + 1]
     marks = (_mark_in_middle(around, share) for share in _INK_SHARES)
@@ -65,10 +66,6 @@ def point_to_stamp(card_picture: Image, point: Point) -> StampPlace:
 
 def standard(card: Image) -> Image:
     return np.asarray(cv2.resize(card, CARD_SIZE_PX, interpolation=cv2.INTER_AREA), np.uint8)
-
-
-def grey_of(card: Image) -> Image:
-    return np.asarray(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), np.uint8)
 
 
 def disc(width: int) -> Image:

@@ -7,8 +7,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from recognition import appearance
 from recognition.stamp.obstacles import is_blurred, is_covered, is_dark, is_dazzled
-from recognition.stamp.place import StampPlace, disc, grey_of, standard
+from recognition.stamp.place import StampPlace, disc, standard
 from recognition.types import CARD_SIZE_PX, Image
 
 _CUT_SLACK_PX = 8  # cards are cut, and corners found, about this far off on a card of CARD_SIZE_PX
@@ -76,7 +77,7 @@ def _enlarged(card_picture: Image, place: StampPlace) -> Image:
 def _look(card: Image, width_px: float, place: StampPlace) -> StampReason:
     if min(place.mark.shape) * width_px / CARD_SIZE_PX[0] < _MIN_SEEN_PX:
         return StampReason.TOO_SMALL
-    grey = grey_of(card)
+    grey = appearance.grey(card)
     around = place.cut(grey, _CUT_SLACK_PX)
     whole, worst_part = _match(around, place.mark, width_px)
     if whole > _PRESENT_ABOVE and worst_part > _PART_ABOVE:
